@@ -1,0 +1,41 @@
+cmake_minimum_required(VERSION 3.22)
+project(rendergate VERSION 0.1.0 LANGUAGES CXX)
+
+option(RENDERGATE_STATIC "Link the executable statically" OFF)
+option(RENDERGATE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(RENDERGATE_TESTS "Build the tests" ON)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+include(cmake/Toolchain.cmake)
+include(cmake/Dependencies.cmake)
+
+file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS engine/*.cpp)
+add_library(engine STATIC ${engine_sources})
+target_link_libraries(engine PUBLIC nlohmann_json::nlohmann_json PRIVATE libyaml re2 OpenSSL::Crypto Threads::Threads)
+target_precompile_headers(engine PRIVATE
+  <algorithm> <array> <filesystem> <functional> <map> <memory> <optional> <set> <span> <string> <string_view>
+  <unordered_map> <variant> <vector> <nlohmann/json.hpp>)
+
+file(GLOB_RECURSE plugin_sources CONFIGURE_DEPENDS plugin/*.cpp)
+list(FILTER plugin_sources EXCLUDE REGEX "/plugin/main\\.cpp$")
+add_library(plugin STATIC ${plugin_sources})
+target_link_libraries(plugin PUBLIC engine PRIVATE Boost::program_options Boost::filesystem yamlcpp Threads::Threads)
+target_precompile_headers(plugin REUSE_FROM engine)
+set_source_files_properties(plugin/version.cpp PROPERTIES
+  COMPILE_DEFINITIONS RENDERGATE_VERSION="${PROJECT_VERSION}" SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
+
+add_executable(rendergate plugin/main.cpp)
+target_link_libraries(rendergate PRIVATE plugin)
+target_precompile_headers(rendergate REUSE_FROM engine)
+if(RENDERGATE_STATIC)
+  target_link_options(rendergate PRIVATE -static)
+endif()
+
+if(RENDERGATE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,13 @@
+find_package(doctest REQUIRED)
+find_library(RAPIDCHECK rapidcheck REQUIRED)
+
+file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS engine/*.cpp plugin/*.cpp support/*.cpp)
+add_executable(unit_tests ${unit_sources})
+target_link_libraries(unit_tests PRIVATE plugin doctest::doctest ${RAPIDCHECK})
+# Tests take far longer to optimise than to run.
+target_compile_options(unit_tests PRIVATE -O0)
+target_precompile_headers(unit_tests PRIVATE <filesystem> <set> <nlohmann/json.hpp> <doctest/doctest.h>)
+set_source_files_properties(support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
+add_test(NAME unit COMMAND unit_tests)
+
+add_subdirectory(e2e)
