@@ -6,6 +6,7 @@ add_executable(unit_tests ${unit_sources})
 target_link_libraries(unit_tests PRIVATE plugin doctest::doctest ${RAPIDCHECK})
 # Tests take far longer to optimise than to run.
 target_compile_options(unit_tests PRIVATE -O0)
+target_compile_definitions(unit_tests PRIVATE DOCTEST_CONFIG_USE_STD_HEADERS)
 target_precompile_headers(unit_tests PRIVATE <filesystem> <set> <nlohmann/json.hpp> <doctest/doctest.h>)
 set_source_files_properties(support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
 add_test(NAME unit COMMAND unit_tests)

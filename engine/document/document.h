@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "engine/document/field_path.h"
+#include "engine/document/json.h"
+
+namespace rendergate {
+
+// The line of every value in one document, keyed by a hash of its path so that it costs a few bytes a value.
+class LineTable {
+ public:
+  using Place = std::uint64_t;
+  static constexpr Place kRoot = 0;
+
+  static Place child(Place parent, std::string_view key);
+  static Place child(Place parent, std::size_t index);
+  static Place child_at(Place parent, const FieldPath::Step& step);
+
+  void add(Place place, int line) { lines_.emplace_back(place, line); }
+
+  // Ends the adding.
+  void seal();
+
+  // 0 if the place is not in the document.
+  int line_of(Place place) const;
+
+ private:
+  std::vector<std::pair<Place, int>> lines_;
+};
+
+// Where a document came from. `Source{.file = name}` is one whose lines are not known.
+struct Source {
+  std::string file;
+  int line = 0;
+  std::shared_ptr<const LineTable> lines;
+  LineTable::Place root = LineTable::kRoot;
+
+  // The line of the field, or of the nearest parent that the author wrote.
+  int line_of(const FieldPath& path) const;
+
+  // The source of a part of the document.
+  Source inside(const FieldPath& path) const;
+
+  // "file:line".
+  std::string describe(const FieldPath& path = {}) const;
+};
+
+struct Document {
+  Json value;
+  Source source;
+};
+
+using Documents = std::vector<Document>;
+
+void append_documents(Documents& to, Documents more);
+
+}  // namespace rendergate

@@ -1,0 +1,103 @@
+#include "engine/document/json.h"
+
+#include <cmath>
+
+#include "engine/base/unicode.h"
+
+namespace rendergate {
+
+const Json& null_json() {
+  static const Json kNull;
+  return kNull;
+}
+
+const Json* find_field(const Json& object, std::string_view key) {
+  const auto* members = object.get_ptr<const Json::object_t*>();
+  if (members == nullptr) {
+    return nullptr;
+  }
+  const auto found = members->find(key);
+  return found == members->end() ? nullptr : &found->second;
+}
+
+Json* find_field(Json& object, std::string_view key) {
+  return const_cast<Json*>(find_field(std::as_const(object), key));
+}
+
+const Json& field(const Json& object, std::string_view key) {
+  const Json* found = find_field(object, key);
+  return found != nullptr ? *found : null_json();
+}
+
+const std::string& text_of(const Json& value) {
+  static const std::string kEmpty;
+  return value.is_string() ? *value.get_ptr<const std::string*>() : kEmpty;
+}
+
+const Json::array_t& items_of(const Json& value) {
+  static const Json::array_t kEmpty;
+  return value.is_array() ? *value.get_ptr<const Json::array_t*>() : kEmpty;
+}
+
+const Json::object_t& members_of(const Json& value) {
+  static const Json::object_t kEmpty;
+  return value.is_object() ? *value.get_ptr<const Json::object_t*>() : kEmpty;
+}
+
+bool is_true(const Json& value) { return value.is_boolean() && value.get<bool>(); }
+bool is_false(const Json& value) { return value.is_boolean() && !value.get<bool>(); }
+
+std::int64_t integer_of(const Json& value, std::int64_t fallback) {
+  return value.is_number_integer() ? value.get<std::int64_t>() : fallback;
+}
+
+Json& ensure_field(Json& object, std::string_view key) {
+  if (Json* found = find_field(object, key)) {
+    return *found;
+  }
+  if (!object.is_object()) {
+    object = Json::object();
+  }
+  return object[std::string(key)];
+}
+
+void erase_field(Json& object, std::string_view key) {
+  if (auto* members = object.get_ptr<Json::object_t*>()) {
+    if (const auto found = members->find(key); found != members->end()) {
+      members->erase(found);
+    }
+  }
+}
+
+Json json_number(double value) {
+  constexpr double kIntegerLimit = 9223372036854775808.0;
+  if (value == std::trunc(value) && std::abs(value) < kIntegerLimit) {
+    return static_cast<std::int64_t>(value);
+  }
+  return value;
+}
+
+std::string to_json_text(const Json& value, int indent) {
+  return value.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
+std::string brief(const Json& value) {
+  constexpr std::size_t kLongest = 160;
+  const std::string text = to_json_text(value);
+  return text.size() <= kLongest ? text : valid_utf8(text.substr(0, kLongest)) + "...";
+}
+
+std::string_view type_phrase(const Json& value) {
+  if (value.is_structured()) {
+    return value.is_object() ? "a map" : "a list";
+  }
+  if (value.is_string()) {
+    return "a string";
+  }
+  if (value.is_number()) {
+    return "a number";
+  }
+  return value.is_boolean() ? "a boolean" : "null";
+}
+
+}  // namespace rendergate

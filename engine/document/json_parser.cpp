@@ -1,0 +1,168 @@
+#include "engine/document/json_parser.h"
+
+#include <iterator>
+#include <limits>
+
+#include "engine/base/error.h"
+#include "engine/base/limits.h"
+
+namespace rendergate {
+namespace {
+
+struct Progress {
+  const char* at;
+  int line = 1;
+
+  // The parser reads one character past a number, and that may be a line break.
+  int last_token_line = 1;
+};
+
+// Lets the parser's caller see how far it has read.
+struct CountingIterator {
+  using iterator_category = std::input_iterator_tag;
+  using value_type = char;
+  using difference_type = std::ptrdiff_t;
+  using pointer = const char*;
+  using reference = const char&;
+
+  const char* at;
+  Progress* progress;
+
+  reference operator*() const { return *at; }
+  bool operator==(const CountingIterator& other) const { return at == other.at; }
+  CountingIterator& operator++() {
+    if (*at == '\n') {
+      ++progress->line;
+    } else {
+      progress->last_token_line = progress->line;
+    }
+    progress->at = ++at;
+    return *this;
+  }
+};
+
+// Receives nlohmann/json's events, to record lines and to type numbers as Kubernetes does.
+class JsonBuilder {
+ public:
+  JsonBuilder(const std::string& file, const Progress& progress) : file_(file), progress_(progress) {}
+
+  bool null() { return add(nullptr); }
+  bool boolean(bool value) { return add(value); }
+  bool number_integer(std::int64_t value) { return add(value); }
+  bool number_unsigned(std::uint64_t value) {
+    const bool fits = value <= std::numeric_limits<std::int64_t>::max();
+    return add(fits ? Json(static_cast<std::int64_t>(value)) : Json(static_cast<double>(value)));
+  }
+  bool number_float(double value, const std::string& /*text*/) { return add(json_number(value)); }
+  bool string(std::string& value) { return add(value); }
+  static bool binary(Json::binary_t& /*value*/) { return false; }
+  bool start_object(std::size_t /*size*/) { return open(Json::object()); }
+  bool start_array(std::size_t /*size*/) { return open(Json::array()); }
+  bool end_object() { return close(); }
+  bool end_array() { return close(); }
+
+  bool key(std::string& name) {
+    key_ = name;
+    return true;
+  }
+
+  bool parse_error(std::size_t /*position*/, const std::string& /*token*/, const Json::exception& error) {
+    // What stands after "last read" is the input itself, which may be a secret.
+    std::string_view cause = error.what();
+    cause = cause.substr(0, cause.find("; last read"));
+    const std::size_t colon = cause.find(": ");
+    problem_ = concat(file_, ':', progress_.last_token_line,
+                      ": invalid JSON: ", colon == std::string_view::npos ? cause : cause.substr(colon + 2));
+    return false;
+  }
+
+  const std::string& problem() const { return problem_; }
+
+  Document finish() {
+    lines_->seal();
+    return {std::move(root_), {file_, lines_->line_of(LineTable::kRoot), lines_}};
+  }
+
+ private:
+  struct Slot {
+    Json* value;
+    LineTable::Place place;
+  };
+
+  Slot next_slot() {
+    if (open_.empty()) {
+      return {&root_, LineTable::kRoot};
+    }
+    const auto [parent, place] = open_.back();
+    if (parent->is_object()) {
+      return {&(*parent)[key_], LineTable::child(place, key_)};
+    }
+    const LineTable::Place item = LineTable::child(place, parent->size());
+    return {&parent->emplace_back(), item};
+  }
+
+  Slot put(Json value) {
+    const Slot slot = next_slot();
+    *slot.value = std::move(value);
+    lines_->add(slot.place, progress_.last_token_line);
+    return slot;
+  }
+
+  bool add(Json value) {
+    put(std::move(value));
+    return true;
+  }
+
+  bool open(Json container) {
+    if (open_.size() == kMaxDocumentDepth) {
+      throw Error(concat(file_, ':', progress_.line, ": over the nesting limit: values are nested more than ",
+                         kMaxDocumentDepth, " deep"));
+    }
+    open_.push_back(put(std::move(container)));
+    return true;
+  }
+
+  bool close() {
+    open_.pop_back();
+    return true;
+  }
+
+  const std::string& file_;
+  const Progress& progress_;
+  Json root_;
+  std::shared_ptr<LineTable> lines_ = std::make_shared<LineTable>();
+  std::vector<Slot> open_;
+  std::string key_;
+  std::string problem_;
+};
+
+}  // namespace
+
+JsonStream parse_json_stream(std::string_view text, const std::string& file) {
+  JsonStream stream;
+  Progress progress{text.data()};
+  const char* end = text.data() + (text.find_last_not_of(" \t\r\n") + 1);
+  while (progress.at < end) {
+    JsonBuilder builder(file, progress);
+    // Only a map or a list ends where the parser stops reading, so only those can have a successor.
+    const std::string_view rest = trim({progress.at, end});
+    const bool must_be_last = !rest.starts_with('{') && !rest.starts_with('[');
+    if (!Json::sax_parse(CountingIterator{progress.at, &progress}, CountingIterator{end, &progress}, &builder,
+                         Json::input_format_t::json, must_be_last)) {
+      stream.problem = builder.problem();
+      break;
+    }
+    stream.documents.push_back(builder.finish());
+  }
+  return stream;
+}
+
+std::optional<Json> parse_json(std::string_view text) {
+  JsonStream stream = parse_json_stream(text, "JSON text");
+  if (!stream.problem.empty() || stream.documents.size() != 1) {
+    return std::nullopt;
+  }
+  return std::move(stream.documents.front().value);
+}
+
+}  // namespace rendergate

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "engine/document/document.h"
+
+namespace rendergate {
+
+struct JsonStream {
+  Documents documents;
+
+  // "file:line: cause" if the text is not JSON throughout.
+  std::string problem;
+};
+
+// Parses JSON values that follow one another. Throws Error only past a limit.
+JsonStream parse_json_stream(std::string_view text, const std::string& file);
+
+// Exactly one JSON value, or nothing.
+std::optional<Json> parse_json(std::string_view text);
+
+}  // namespace rendergate

@@ -1,0 +1,136 @@
+#include "engine/document/yaml_scalar.h"
+
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <cstdlib>
+#include <limits>
+
+namespace rendergate {
+namespace {
+
+std::optional<Json> resolve_word(std::string_view text) {
+  if (one_of(text, {"y", "Y", "yes", "Yes", "YES", "true", "True", "TRUE", "on", "On", "ON"})) {
+    return Json(true);
+  }
+  if (one_of(text, {"n", "N", "no", "No", "NO", "false", "False", "FALSE", "off", "Off", "OFF"})) {
+    return Json(false);
+  }
+  if (one_of(text, {"~", "null", "Null", "NULL"})) {
+    return Json();
+  }
+  if (one_of(text, {".nan", ".NaN", ".NAN"})) {
+    return Json(std::numeric_limits<double>::quiet_NaN());
+  }
+  if (one_of(text, {".inf", ".Inf", ".INF", "+.inf", "+.Inf", "+.INF", "-.inf", "-.Inf", "-.INF"})) {
+    return Json(std::numeric_limits<double>::infinity() * (text[0] == '-' ? -1 : 1));
+  }
+  return std::nullopt;
+}
+
+// Go's integer literals: 0x1F, 0o17, 017, 0b11.
+std::optional<Json> resolve_integer(std::string_view text) {
+  const bool has_sign = text.starts_with('-') || text.starts_with('+');
+  const bool negative = text.starts_with('-');
+  text.remove_prefix(has_sign ? 1 : 0);
+  int base = 10;
+  if (text.size() > 1 && text[0] == '0') {
+    const std::size_t prefix = std::string_view("xXbBoO").find(text[1]);
+    base = prefix == std::string_view::npos ? 8 : std::array{16, 2, 8}.at(prefix / 2);
+    text.remove_prefix(prefix == std::string_view::npos ? 1 : 2);
+  }
+  std::uint64_t magnitude = 0;
+  const auto [end, problem] = std::from_chars(text.data(), text.data() + text.size(), magnitude, base);
+  if (problem != std::errc{} || end != text.data() + text.size()) {
+    return std::nullopt;
+  }
+  constexpr std::uint64_t kLargest = std::numeric_limits<std::int64_t>::max();
+  if (magnitude <= kLargest + (negative ? 1 : 0)) {
+    return Json(static_cast<std::int64_t>(negative ? 0 - magnitude : magnitude));
+  }
+  return has_sign ? std::nullopt : std::optional(Json(static_cast<double>(magnitude)));
+}
+
+std::optional<Json> resolve_float(const std::string& text) {
+  if (text.find_first_not_of("0123456789+-.eE") != std::string::npos) {
+    return std::nullopt;
+  }
+  // Unlike from_chars, strtod rounds an underflow to zero, as Go does.
+  char* end = nullptr;
+  const double value = std::strtod(text.c_str(), &end);
+  return !text.empty() && *end == '\0' && std::isfinite(value) ? std::optional(Json(value)) : std::nullopt;
+}
+
+bool has_underscore_outside_digits(std::string_view text) {
+  for (std::size_t i = 1; i < text.size(); ++i) {
+    if (text[i] == '_' && (!is_digit(text[i - 1]) || i + 1 == text.size() || !is_digit(text[i + 1]))) {
+      return true;
+    }
+  }
+  return false;
+}
+
+bool starts_like_number(std::string_view text) {
+  return is_digit(text[0]) || text[0] == '+' || text[0] == '-' || text[0] == '.';
+}
+
+}  // namespace
+
+std::optional<Json> resolve_plain_scalar(std::string_view text) {
+  if (text.empty()) {
+    return Json();
+  }
+  if (text.size() <= 5) {
+    if (auto word = resolve_word(text)) {
+      return word;
+    }
+  }
+  if (!starts_like_number(text) || (text[0] == '.' && has_underscore_outside_digits(text))) {
+    return std::nullopt;
+  }
+  std::string digits(text);
+  std::erase(digits, '_');
+  if (digits.starts_with("0b-") || digits.starts_with("0b+")) {
+    const auto binary = parse_integer(digits.substr(2), 2);
+    return binary ? std::optional(Json(*binary)) : std::nullopt;
+  }
+  auto integer = resolve_integer(digits);
+  return integer ? integer : resolve_float(digits);
+}
+
+std::string scalar_key_text(const Json& scalar) {
+  if (!scalar.is_number_float()) {
+    return to_json_text(scalar);
+  }
+  // Kubernetes prints the shortest text that gives back the 32-bit float.
+  const auto value = static_cast<float>(scalar.get<double>());
+  if (std::isnan(value)) {
+    return ".nan";
+  }
+  if (std::isinf(value)) {
+    return value > 0 ? ".inf" : "-.inf";
+  }
+  const bool exponent = value != 0 && (std::abs(value) < 1e-4F || std::abs(value) >= 1e6F);
+  std::array<char, 64> buffer{};
+  const auto format = exponent ? std::chars_format::scientific : std::chars_format::fixed;
+  return {buffer.data(), std::to_chars(buffer.begin(), buffer.end(), value, format).ptr};
+}
+
+bool is_ambiguous_string(std::string_view text) {
+  if (resolve_plain_scalar(text) || text == "=" || text == "<<") {
+    return true;
+  }
+  if (!starts_like_number(text)) {
+    return false;
+  }
+  // Numbers too large for Go, base 60 numbers and dates are strings to Kubernetes, but not to other readers.
+  const auto made_of = [&](std::string_view characters) {
+    return text.find_first_not_of(characters) == std::string_view::npos;
+  };
+  const bool number = made_of("0123456789+-._:eE") && std::ranges::count(text, '.') <= 1;
+  const bool prefixed = trim(text, "+-").starts_with('0') && made_of("0123456789abcdefABCDEF+-_xo");
+  const bool date = text.size() >= 8 && text[4] == '-' && made_of("0123456789+-.: \ttTZ");
+  return number || prefixed || date;
+}
+
+}  // namespace rendergate

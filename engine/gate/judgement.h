@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "engine/document/document.h"
+#include "engine/kube/resource.h"
+#include "engine/policy/outcome.h"
+
+namespace rendergate {
+
+// A finding, placed in what the author wrote.
+struct Result {
+  Finding finding;
+
+  // Its kind is empty if the result is about the whole run.
+  ResourceId resource;
+
+  // "spec.template.spec.containers[app].image". May be empty.
+  std::string path;
+
+  // The file may be empty, and the lines 0.
+  std::string file;
+  int line = 0;
+  int resource_line = 0;
+};
+
+struct Summary {
+  std::size_t pass = 0;
+  std::size_t fail = 0;
+  std::size_t warn = 0;
+  std::size_t skip = 0;
+  std::size_t error = 0;
+  std::size_t unevaluated = 0;
+
+  void count(Status status);
+};
+
+// What the mutations did to one object.
+struct Change {
+  ResourceId resource;
+
+  // Each is "policy/rule".
+  Strings rules;
+
+  // A unified diff of the YAML, without file headers, if Settings::diff asks. Secret values are masked.
+  std::string diff;
+};
+
+struct Judgement {
+  // To emit if nothing blocks, in the order of the render.
+  Documents documents;
+
+  // Those about the whole run first, then by resource in the order of the render. Passes and skips are only counted,
+  // unless the settings ask for them.
+  std::vector<Result> results;
+  Summary summary;
+  std::vector<Change> changes;
+
+  // Kinds of custom resources in the render whose pods, if they make any, were not judged.
+  Strings opaque_kinds;
+
+  bool denied() const;
+};
+
+}  // namespace rendergate

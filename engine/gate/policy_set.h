@@ -1,0 +1,40 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "engine/gate/judgement.h"
+#include "engine/gate/settings.h"
+#include "engine/policy/policy.h"
+
+namespace rendergate {
+
+// Whether the object is a policy, a NodeGroup, or something that goes with one, such as an exception or a binding.
+bool is_policy(const Json& object);
+
+// The policies that can concern one kind, in the order in which they run.
+struct KindPolicies {
+  std::vector<const Policy*> mutating;
+  std::vector<const Policy*> validating;
+};
+
+// Every rule that a cluster applies, compiled.
+class PolicySet {
+ public:
+  PolicySet() = default;
+
+  // Takes the policies and the Pod Security configuration out of `policies` and `facts`. Where both hold a policy of
+  // one name, the one in `policies` wins. Throws Error if one cannot be read.
+  PolicySet(const Settings& settings, const Documents& policies, const Documents& facts);
+
+  KindPolicies for_kind(std::string_view kind) const;
+
+  // What the operator should know of the policies themselves.
+  const std::vector<Result>& warnings() const { return warnings_; }
+
+ private:
+  std::vector<PolicyPtr> policies_;
+  std::vector<Result> warnings_;
+};
+
+}  // namespace rendergate

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/kube/kinds.h"
+#include "engine/kube/resource.h"
+#include "engine/kube/version.h"
+
+namespace rendergate {
+
+// What is known of a cluster: the objects the operator gave, and above them those of the render. Objects come back as
+// the API server would serve them, defaulted and with their namespace. Reading is safe from several threads.
+class Cluster {
+ public:
+  explicit Cluster(KubeVersion version = {}, bool complete = false) : version_(version), complete_(complete) {}
+
+  // A layer above `below`, which must outlive it.
+  static Cluster above(const Cluster& below);
+
+  KubeVersion version() const { return version_; }
+
+  // Whether what is not known does not exist.
+  bool complete() const { return complete_; }
+
+  // Replaces the object of the same name. A Namespace merges with the one below as `kubectl apply` would.
+  // `default_namespace` is for a namespaced object that names none.
+  void add(Json object, std::string_view default_namespace = "default");
+
+  // The same without a copy. The object must outlive the cluster, and be added again whenever it changes.
+  void add_borrowed(const Json& object, std::string_view default_namespace);
+
+  // Null if it is not known. The namespace of a cluster-scoped object is empty.
+  const Json* find(GroupKind kind, std::string_view namespace_name, std::string_view name) const;
+  const Json* find_namespace(std::string_view name) const { return find({"", "Namespace"}, "", name); }
+
+  // For what configures a rule: the lowest layer wins, so that a render cannot loosen the rules.
+  const Json* find_given_first(GroupKind kind, std::string_view namespace_name, std::string_view name) const;
+
+  // Sorted by namespace and name. An empty `namespace_name` lists every namespace.
+  std::vector<const Json*> list(GroupKind kind, std::string_view namespace_name = "") const;
+
+  // From the built-in kinds and the known CRDs. Any other kind is taken as namespaced, with a regular plural.
+  KindInfo kind_info(GroupKind kind) const;
+
+  // The namespace that the object lands in, which is empty for a cluster-scoped one.
+  std::string namespace_for(const Json& object, std::string_view default_namespace) const;
+
+ private:
+  class Fact;
+  using NamespacedName = std::pair<std::string, std::string>;
+  using FactsByName = std::map<NamespacedName, std::shared_ptr<const Fact>>;
+
+  void store(std::shared_ptr<const Json> object, std::string_view default_namespace);
+  const FactsByName* facts_of(GroupKind kind) const;
+  const Json* find_here(GroupKind kind, std::string_view namespace_name, std::string_view name) const;
+
+  KubeVersion version_;
+  bool complete_;
+  const Cluster* below_ = nullptr;
+  std::map<std::string, FactsByName, std::less<>> facts_;      // By "Kind.group".
+  std::map<std::string, KindInfo, std::less<>> custom_kinds_;  // By "Kind.group".
+};
+
+}  // namespace rendergate

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "engine/kube/resource.h"
+
+namespace rendergate {
+
+struct KindInfo {
+  std::string plural;
+  bool namespaced = true;
+};
+
+// Kubernetes' own kinds, and the cluster-scoped kinds of common add-ons, whose CRDs are seldom among the facts.
+bool is_known_cluster_scoped(GroupKind kind);
+
+// Whether the API group is Kubernetes' own.
+bool is_builtin_group(std::string_view group);
+
+// "networkpolicies" for "NetworkPolicy".
+std::string regular_plural(std::string_view kind);
+
+}  // namespace rendergate

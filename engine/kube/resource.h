@@ -1,0 +1,50 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "engine/document/document.h"
+
+namespace rendergate {
+
+struct GroupKind {
+  std::string_view group;
+  std::string_view kind;
+
+  auto operator<=>(const GroupKind&) const = default;
+};
+
+// "apps" and "v1" of "apps/v1". The core group is empty.
+std::string_view group_of(std::string_view api_version);
+std::string_view version_of(std::string_view api_version);
+
+// Points into the object.
+GroupKind group_kind_of(const Json& object);
+
+inline const std::string& kind_of(const Json& object) { return text_at(object, "kind"); }
+inline const std::string& name_of(const Json& object) { return text_at(object, "metadata", "name"); }
+inline const std::string& namespace_of(const Json& object) { return text_at(object, "metadata", "namespace"); }
+inline const Json& labels_of(const Json& object) { return field(object, "metadata", "labels"); }
+inline const Json& annotations_of(const Json& object) { return field(object, "metadata", "annotations"); }
+const std::string& name_or_prefix_of(const Json& object);
+
+struct ResourceId {
+  std::string api_version;
+  std::string kind;
+  std::string namespace_name;
+  std::string name;
+
+  static ResourceId of(const Json& object, std::string_view namespace_name);
+
+  // "Deployment shop/web".
+  std::string to_string() const;
+  auto operator<=>(const ResourceId&) const = default;
+};
+
+// Replaces each document that has a top-level `items` list with those items, recursively, as Argo CD does.
+Documents unwrap_lists(Documents documents);
+
+// Throws Error unless the document is a map with an apiVersion and a kind.
+void require_object(const Document& document);
+
+}  // namespace rendergate

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "engine/base/text.h"
+
+namespace rendergate {
+
+// Who makes a request.
+struct User {
+  std::string name;
+  Strings groups;
+
+  // A user with the groups that authentication gives the name.
+  static User named(std::string_view name);
+  static User service_account(std::string_view namespace_name, std::string_view name);
+};
+
+}  // namespace rendergate

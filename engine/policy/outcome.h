@@ -1,0 +1,63 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/document/field_path.h"
+
+namespace rendergate {
+
+enum class Status {
+  pass,
+  fail,
+  warn,
+  skip,
+  error,
+  unevaluated,
+  // The rule does not concern the object. Given only to explain; it reads as "skip" and is not counted.
+  unmatched,
+};
+
+enum class Check { policy, mutation, pod_security, admission, scheduling, ordering, render };
+
+// The words of the report: "fail", "pod-security".
+std::string_view to_string(Status status);
+std::string_view to_string(Check check);
+
+// What one rule says of one object.
+struct Finding {
+  Status status = Status::pass;
+  bool blocking = false;
+  Check check = Check::policy;
+  std::string policy;
+  std::string rule;
+
+  // What is wrong at the field: "hostNetwork is true".
+  std::string message;
+
+  // Who says so and why, shared by the findings that belong together, as a clause with no full stop: "Pod Security
+  // baseline:latest would refuse its pods, the cluster default for namespace cni". May be empty.
+  std::string context;
+
+  // How to fix it, as an instruction in lower case. May be empty.
+  std::string hint;
+};
+
+struct Outcome {
+  Finding finding;
+
+  // In the request's object.
+  FieldPath path;
+
+  // The whole object after this rule, if the rule changed it.
+  std::shared_ptr<const Json> patched;
+
+  // Whether the patch is computed from the request, and so may differ from pod to pod.
+  bool computed = false;
+};
+
+using Outcomes = std::vector<Outcome>;
+
+}  // namespace rendergate

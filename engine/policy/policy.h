@@ -1,0 +1,64 @@
+#pragma once
+
+#include <memory>
+#include <set>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "engine/kube/cluster.h"
+#include "engine/kube/user.h"
+#include "engine/policy/outcome.h"
+
+namespace rendergate {
+
+// A policy's name and a rule's.
+using RuleName = std::pair<std::string, std::string>;
+
+// An admission request, and the cluster it is made to.
+struct Request {
+  const Json* object;
+  const Cluster* cluster;
+  const User* user;
+
+  // Empty for a cluster-scoped object.
+  std::string_view namespace_name;
+
+  std::string_view operation = "CREATE";
+
+  // The kind of the workload whose Pod this is. Empty for any other object, a bare Pod too.
+  std::string_view workload_kind;
+
+  // Asks for an outcome for each rule that does not match, and for messages on those that pass.
+  bool explain = false;
+
+  // Mutations that must not run.
+  const std::set<RuleName>* withheld_rules = nullptr;
+
+  Request with_object(const Json& other) const {
+    Request changed = *this;
+    changed.object = &other;
+    return changed;
+  }
+};
+
+// Anything that judges or changes an admission request. Compiled once, then used from several threads.
+class Policy {
+ public:
+  Policy() = default;
+  Policy(const Policy&) = delete;
+  Policy& operator=(const Policy&) = delete;
+  virtual ~Policy() = default;
+
+  // False only if no rule can match an object of this kind. The gate indexes policies by it.
+  virtual bool mutates(std::string_view /*kind*/) const { return false; }
+  virtual bool validates(std::string_view /*kind*/) const { return false; }
+
+  // Each rule sees the object as the rule before it left it.
+  virtual void mutate(const Request& /*request*/, Outcomes& /*outcomes*/) const {}
+  virtual void validate(const Request& /*request*/, Outcomes& /*outcomes*/) const {}
+};
+
+using PolicyPtr = std::shared_ptr<const Policy>;
+
+}  // namespace rendergate

@@ -1,0 +1,7 @@
+#include "plugin/version.h"
+
+namespace rendergate {
+
+std::string_view program_version() { return RENDERGATE_VERSION; }
+
+}  // namespace rendergate
