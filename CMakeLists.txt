@@ -15,6 +15,7 @@ include(cmake/Dependencies.cmake)
 
 file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS engine/*.cpp)
 add_library(engine STATIC ${engine_sources})
+join_sources_by_folder(engine)
 target_link_libraries(engine PUBLIC nlohmann_json::nlohmann_json PRIVATE libyaml re2 OpenSSL::Crypto Threads::Threads)
 target_precompile_headers(engine PRIVATE
   <algorithm> <array> <filesystem> <functional> <map> <memory> <optional> <set> <span> <string> <string_view>
@@ -23,12 +24,14 @@ target_precompile_headers(engine PRIVATE
 file(GLOB_RECURSE plugin_sources CONFIGURE_DEPENDS plugin/*.cpp)
 list(FILTER plugin_sources EXCLUDE REGEX "/plugin/main\\.cpp$")
 add_library(plugin STATIC ${plugin_sources})
+join_sources_by_folder(plugin)
 target_link_libraries(plugin PUBLIC engine PRIVATE Boost::program_options Boost::filesystem yamlcpp Threads::Threads)
 target_precompile_headers(plugin REUSE_FROM engine)
 set_source_files_properties(plugin/version.cpp PROPERTIES
   COMPILE_DEFINITIONS RENDERGATE_VERSION="${PROJECT_VERSION}" SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
 
 add_executable(rendergate plugin/main.cpp)
+set_target_properties(rendergate PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(rendergate PRIVATE plugin)
 target_precompile_headers(rendergate REUSE_FROM engine)
 if(RENDERGATE_STATIC)

@@ -3,6 +3,7 @@ find_library(RAPIDCHECK rapidcheck REQUIRED)
 
 file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS engine/*.cpp plugin/*.cpp support/*.cpp)
 add_executable(unit_tests ${unit_sources})
+join_sources_by_folder(unit_tests)
 target_link_libraries(unit_tests PRIVATE plugin doctest::doctest ${RAPIDCHECK})
 # Tests take far longer to optimise than to run.
 target_compile_options(unit_tests PRIVATE -O0)
