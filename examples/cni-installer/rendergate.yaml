@@ -1,0 +1,2 @@
+# No policies: Pod Security alone decides.
+cluster: [cluster.yaml]

@@ -1,0 +1,2 @@
+policies: [policies]
+cluster: [../node-groups/cluster.yaml]
