@@ -1,0 +1,45 @@
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: argocd-repo-server
+spec:
+  template:
+    metadata:
+      annotations:
+        # Kustomize puts the added container first, where kubectl logs and exec would pick it.
+        kubectl.kubernetes.io/default-container: argocd-repo-server
+    spec:
+      containers:
+        - name: rendergate
+          image: rendergate:0.1.0
+          command: [/var/run/argocd/argocd-cmp-server]
+          env:
+            # Named here so that a missing config fails each app instead of passing it.
+            - {name: RENDERGATE_CONFIG, value: /etc/rendergate/rendergate.yaml}
+            - {name: HELM_CACHE_HOME, value: /tmp/helm/cache}
+            - {name: HELM_CONFIG_HOME, value: /tmp/helm/config}
+            - {name: HELM_DATA_HOME, value: /tmp/helm/data}
+          resources:
+            requests: {cpu: 50m, memory: 128Mi}
+            limits: {cpu: "2", memory: 1Gi}
+          securityContext:
+            runAsNonRoot: true
+            runAsUser: 999
+            readOnlyRootFilesystem: true
+            allowPrivilegeEscalation: false
+            capabilities: {drop: [ALL]}
+            seccompProfile: {type: RuntimeDefault}
+          volumeMounts:
+            - {name: var-files, mountPath: /var/run/argocd}
+            - {name: plugins, mountPath: /home/argocd/cmp-server/plugins}
+            - {name: rendergate-config, mountPath: /etc/rendergate, readOnly: true}
+            - {name: rendergate-policies, mountPath: /etc/rendergate/policies, readOnly: true}
+            - {name: rendergate-tmp, mountPath: /tmp}
+      volumes:
+        # Optional, so that the repo-server starts without them and can sync the app that brings them.
+        - name: rendergate-config
+          configMap: {name: rendergate-config, optional: true}
+        - name: rendergate-policies
+          configMap: {name: rendergate-policies, optional: true}
+        - name: rendergate-tmp
+          emptyDir: {}
