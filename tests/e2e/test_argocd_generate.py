@@ -1,0 +1,136 @@
+"""`argocd generate` in the environment that Argo CD gives a plugin."""
+
+import json
+import re
+
+import pytest
+
+from support.examples import APPS, config
+from support.files import read, write
+from support.programs import ROOT, gate, need
+
+ECHO_CHART = {
+    "Chart.yaml": {"apiVersion": "v2", "name": "echo", "version": "1.0.0"},
+    "values.yaml": dict.fromkeys("abcde", "chart"),
+    "templates/echo.yaml": """\
+apiVersion: example.com/v1
+kind: Echo
+metadata: {name: echo}
+release: {{ .Release.Name }}
+destination: {{ .Release.Namespace }}
+kube: {{ .Capabilities.KubeVersion.Minor | quote }}
+widgets: {{ .Capabilities.APIVersions.Has "example.com/v1/Widget" }}
+values: {{ toJson .Values }}
+""",
+}
+
+
+@pytest.fixture
+def repository(tmp_path):
+    (tmp_path / "repository/apps/web").mkdir(parents=True)
+    return tmp_path / "repository"
+
+
+@pytest.fixture
+def chart(repository):
+    need("helm")
+    return write(repository / "apps/web", ECHO_CHART)
+
+
+def generate(repository, *parameters, **env):
+    environment = {
+        "ARGOCD_APP_NAME": "web",
+        "ARGOCD_APP_NAMESPACE": "shop",
+        "ARGOCD_APP_SOURCE_PATH": "apps/web",
+        "ARGOCD_APP_SOURCE_REPO_URL": "https://git.example.com/apps.git",
+        "ARGOCD_APP_PARAMETERS": json.dumps(parameters or None),
+        "KUBE_VERSION": "1.33",
+        "KUBE_API_VERSIONS": "v1,example.com/v1/Widget",
+    }
+    return gate("argocd", "generate", cwd=repository / "apps/web", env=environment | env)
+
+
+def echo(repository, *parameters, **env):
+    return generate(repository, *parameters, **env).exits(0).objects()["Echo/echo"]
+
+
+def value_files(*paths):
+    return {"name": "helm-value-files", "array": paths}
+
+
+def test_chart_sees_the_application_and_the_cluster(repository, chart):
+    seen = echo(repository, ARGOCD_APP_NAME="team-a_web")
+    assert (seen["release"], seen["destination"], seen["kube"], seen["widgets"]) == ("web", "shop", "33", True)
+
+
+def test_parameters_apply_in_argo_cd_order(repository, chart):
+    write(chart, {"first.yaml": dict.fromkeys("bcde", "first")})
+    write(repository, {"shared/second.yaml": dict.fromkeys("cde", "second")})
+    seen = echo(
+        repository,
+        {"name": "helm-parameters", "map": {"e": "one,two"}},
+        {"name": "helm-values", "string": "d: inline\ne: inline"},
+        value_files("first.yaml", "../../shared/second.yaml"),
+        {"name": "helm-release-name", "string": "blue"},
+    )
+    assert seen["values"] == {"a": "chart", "b": "first", "c": "second", "d": "inline", "e": "one,two"}
+    assert seen["release"] == "blue"
+
+
+def test_absolute_value_file_starts_at_the_repository_root(repository, chart):
+    write(repository, {"shared/values.yaml": {"a": "shared"}})
+    assert echo(repository, value_files("/shared/values.yaml"))["values"]["a"] == "shared"
+
+
+def test_every_announced_parameter_is_accepted(repository, chart):
+    announced = read(ROOT / "argocd-cmp/plugin.yaml")["spec"]["parameters"]["static"]
+    empty = {"array": [], "map": {}, "string": ""}
+    parameters = [{"name": p["name"], p["collectionType"]: empty[p["collectionType"]]} for p in announced]
+    assert echo(repository, *parameters) == echo(repository)
+
+
+def test_unknown_parameter_is_refused(repository, chart):
+    assert "helm-valuefiles" in generate(repository, {"name": "helm-valuefiles", "array": []}).exits(2).err
+
+
+@pytest.mark.parametrize("path", ["../../../outside.yaml", "link.yaml", "{outside}", "file://{outside}"])
+def test_value_files_stay_inside_the_repository(repository, chart, path):
+    outside = write(repository.parent, {"outside.yaml": {"a": "private-text"}}) / "outside.yaml"
+    if path == "link.yaml":
+        (chart / path).symlink_to(outside)
+    refused = generate(repository, value_files(path.format(outside=outside))).exits(2)
+    assert refused.out == ""
+    assert "private-text" not in refused.err
+
+
+def test_app_cannot_choose_its_config(repository):
+    deployment = (APPS / "homelab/dashboard/deployment.yaml").read_text()
+    app = write(repository / "apps/web", {"deployment.yaml": deployment, "rendergate.yaml": {"audit": True}})
+    lenient = app / "rendergate.yaml"
+    denied = generate(repository, RENDERGATE_CONFIG=config("homelab"), ARGOCD_ENV_RENDERGATE_CONFIG=lenient).exits(1)
+    assert denied.out == ""
+
+
+def test_destination_namespace_is_judged_but_not_written(repository):
+    cronjob = (APPS / "homelab/nightly-backup/cronjob.yaml").read_text().replace("  namespace: backups\n", "")
+    write(repository / "apps/web", {"cronjob.yaml": cronjob})
+    generate(repository, RENDERGATE_CONFIG=config("homelab")).exits(1)
+    admitted = generate(repository, RENDERGATE_CONFIG=config("homelab"), ARGOCD_APP_NAMESPACE="backups").exits(0)
+    assert admitted.objects()["CronJob/nightly-backup"]["metadata"] == {"name": "nightly-backup"}
+
+
+def test_empty_app_is_left_to_argo_cd(repository):
+    assert generate(repository).exits(0).objects() == {}
+
+
+def test_reasons_are_numbered_lines_within_8_kb(repository):
+    deployment = (APPS / "homelab/dashboard/deployment.yaml").read_text()
+    copies = {f"{i}.yaml": deployment.replace("name: dashboard", f"name: app-{i}") for i in range(100)}
+    write(repository / "apps/web", copies)
+    denied = generate(repository, RENDERGATE_CONFIG=config("homelab")).exits(1)
+    assert denied.out == ""
+    assert len(denied.err.encode()) <= 8192
+    summary, *reasons, rest = denied.err.splitlines()
+    assert "denied" in summary
+    assert [int(re.match(r"\W?(\d+)", reason)[1]) for reason in reasons] == list(range(1, len(reasons) + 1))
+    assert len(reasons) + int(re.search(r"(\d+) more", rest)[1]) == 5 * len(copies)

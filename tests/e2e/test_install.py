@@ -1,0 +1,104 @@
+"""The sidecar's installation: the kustomize component and the Helm values."""
+
+import shutil
+
+import pytest
+
+from support.examples import APPS
+from support.files import read, write
+from support.programs import EXAMPLES, ROOT, gate, need, run
+
+CMP = ROOT / "argocd-cmp"
+
+# As much of Argo CD's repo-server as the component relies on.
+REPO_SERVER = """\
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: argocd-repo-server}
+spec:
+  selector: {matchLabels: {app.kubernetes.io/name: argocd-repo-server}}
+  template:
+    metadata: {labels: {app.kubernetes.io/name: argocd-repo-server}}
+    spec:
+      containers: [{name: argocd-repo-server, image: "argocd:v3"}]
+      volumes: [{name: var-files, emptyDir: {}}, {name: plugins, emptyDir: {}}]
+"""
+
+
+@pytest.fixture
+def installed(tmp_path):
+    """The objects of an installation like the one in docs/argocd.md."""
+    need("kustomize")
+    source = shutil.copytree(EXAMPLES / "homelab", tmp_path / "source")
+    shutil.copytree(CMP / "kustomize", source / "component")
+    kustomization = {
+        "namespace": "argocd",
+        "resources": ["argocd.yaml"],
+        "components": ["component"],
+        "images": [{"name": "rendergate", "newName": "registry.example.com/rendergate"}],
+        "generatorOptions": {"disableNameSuffixHash": True},
+        "configMapGenerator": [
+            {"name": "rendergate-config", "files": ["rendergate.yaml", "cluster.yaml"]},
+            {"name": "rendergate-policies", "files": [f"policies/{p.name}" for p in (source / "policies").iterdir()]},
+        ],
+    }
+    write(source, {"argocd.yaml": REPO_SERVER, "kustomization.yaml": kustomization})
+    return run("kustomize", "build", source).exits(0).objects()
+
+
+def pod_of(objects):
+    pod = objects["Deployment/argocd-repo-server"]["spec"]["template"]["spec"]
+    return {c["name"]: c for c in pod["containers"]}, {v["name"]: v for v in pod["volumes"]}
+
+
+def mount(folder, data):
+    """Lays a ConfigMap out as the kubelet does."""
+    (folder / "..2024_01_02").mkdir(parents=True)
+    write(folder / "..2024_01_02", data)
+    (folder / "..data").symlink_to("..2024_01_02")
+    for name in data:
+        (folder / name).symlink_to(f"..data/{name}")
+
+
+def check_in_sidecar(objects, root, app):
+    containers, volumes = pod_of(objects)
+    for volume_mount in containers["rendergate"]["volumeMounts"]:
+        if config_map := volumes[volume_mount["name"]].get("configMap"):
+            data = objects.get(f"ConfigMap/{config_map['name']}", {}).get("data", {})
+            mount(root / volume_mount["mountPath"].lstrip("/"), data)
+    env = {variable["name"]: f"{root}{variable['value']}" for variable in containers["rendergate"]["env"]}
+    return gate("check", "--format=json", APPS / app, env=env)
+
+
+def test_plugin_fails_closed():
+    plugin = read(CMP / "plugin.yaml")
+    assert plugin["metadata"]["name"] == "rendergate"
+    assert plugin["spec"].keys() == {"generate", "parameters"}
+    assert plugin["spec"]["generate"] == {"command": ["rendergate", "argocd", "generate"]}
+
+
+def test_component_adds_a_locked_down_sidecar(installed):
+    containers, volumes = pod_of(installed)
+    assert containers.keys() == {"argocd-repo-server", "rendergate"}
+    sidecar = containers["rendergate"]
+    assert sidecar["image"].startswith("registry.example.com/rendergate:")
+    assert sidecar["securityContext"]["runAsUser"] == 999
+    assert sidecar["securityContext"]["readOnlyRootFilesystem"] is True
+    assert {volume_mount["name"] for volume_mount in sidecar["volumeMounts"]} == volumes.keys()
+
+
+def test_mounted_config_maps_configure_the_gate(installed, tmp_path):
+    report = check_in_sidecar(installed, tmp_path / "root", "homelab/dashboard").exits(1).json()
+    assert report["summary"]["fail"] == 5
+
+
+@pytest.mark.parametrize("name", ["rendergate-config", "rendergate-policies"])
+def test_missing_config_map_fails_closed(installed, tmp_path, name):
+    del installed[f"ConfigMap/{name}"]
+    assert "/etc/rendergate/" in check_in_sidecar(installed, tmp_path / "root", "homelab/dashboard").exits(2).err
+
+
+def test_helm_values_install_the_same_sidecar():
+    pod = read(CMP / "kustomize/repo-server.yaml")["spec"]["template"]["spec"]
+    expected = {"repoServer": {"extraContainers": pod["containers"], "volumes": pod["volumes"]}}
+    assert read(CMP / "helm-values.yaml") == expected
