@@ -16,6 +16,7 @@ class Cursor {
   explicit Cursor(const Document& document) : document_(&document), value_(&document.value) {}
 
   Cursor operator[](std::string_view key) const;
+  Cursor at(const FieldPath& path) const { return {document_, path.in(*value_), path_ / path}; }
   const Json& json() const { return *value_; }
   bool present() const { return !value_->is_null(); }
 

@@ -61,6 +61,13 @@ Json& ensure_field(Json& object, std::string_view key) {
   return object[std::string(key)];
 }
 
+Json::array_t& ensure_list(Json& value) {
+  if (!value.is_array()) {
+    value = Json::array();
+  }
+  return value.get_ref<Json::array_t&>();
+}
+
 void erase_field(Json& object, std::string_view key) {
   if (auto* members = object.get_ptr<Json::object_t*>()) {
     if (const auto found = members->find(key); found != members->end()) {

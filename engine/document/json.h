@@ -52,6 +52,9 @@ Json& ensure_field(Json& object, std::string_view first, std::string_view second
   return ensure_field(ensure_field(object, first), second, rest...);
 }
 
+// The list to write to. Whatever else `value` held becomes an empty list first.
+Json::array_t& ensure_list(Json& value);
+
 Json* find_field(Json& object, std::string_view key);
 void erase_field(Json& object, std::string_view key);
 
