@@ -16,6 +16,8 @@ endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # GCC 12 reports overlaps inside std::string's operator+ that cannot happen (GCC bug 105329).
   add_compile_options(-Wno-restrict)
+  # It also takes the inactive member of a moved std::variant or std::optional for an uninitialised read.
+  add_compile_options(-Wno-maybe-uninitialized)
 elseif(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
   add_compile_options("SHELL:-Xclang -fno-pch-timestamp")
 endif()
