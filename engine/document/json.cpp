@@ -1,5 +1,7 @@
 #include "engine/document/json.h"
 
+#include <array>
+#include <charconv>
 #include <cmath>
 
 #include "engine/base/unicode.h"
@@ -78,10 +80,20 @@ void erase_field(Json& object, std::string_view key) {
 
 Json json_number(double value) {
   constexpr double kIntegerLimit = 9223372036854775808.0;
-  if (value == std::trunc(value) && std::abs(value) < kIntegerLimit) {
+  constexpr double kExactLimit = 9007199254740992.0;
+  if (value != std::trunc(value) || std::abs(value) >= kIntegerLimit) {
+    return value;
+  }
+  if (std::abs(value) <= kExactLimit) {
     return static_cast<std::int64_t>(value);
   }
-  return value;
+  // Go prints the fewest digits that tell the float from its neighbours, and zeros for the rest.
+  std::array<char, 32> buffer{};
+  const char* end = std::to_chars(buffer.begin(), buffer.end(), std::abs(value), std::chars_format::scientific).ptr;
+  const auto parts = split({buffer.data(), end}, "e");
+  std::string digits = replace_all(parts[0], ".", "");
+  digits.resize(parse_integer(parts[1]).value_or(0) + 1, '0');
+  return parse_integer(digits).value_or(0) * (value < 0 ? -1 : 1);
 }
 
 std::string to_json_text(const Json& value, int indent) {

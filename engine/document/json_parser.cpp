@@ -69,14 +69,17 @@ class JsonBuilder {
   bool parse_error(std::size_t /*position*/, const std::string& /*token*/, const Json::exception& error) {
     // What stands after "last read" is the input itself, which may be a secret.
     std::string_view cause = error.what();
+    out_of_range_ = dynamic_cast<const Json::out_of_range*>(&error) != nullptr;
     cause = cause.substr(0, cause.find("; last read"));
     const std::size_t colon = cause.find(": ");
+    cause = colon == std::string_view::npos ? cause : cause.substr(colon + 2);
     problem_ = concat(file_, ':', progress_.last_token_line,
-                      ": invalid JSON: ", colon == std::string_view::npos ? cause : cause.substr(colon + 2));
+                      ": invalid JSON: ", out_of_range_ ? "the number is too large" : cause);
     return false;
   }
 
   const std::string& problem() const { return problem_; }
+  bool out_of_range() const { return out_of_range_; }
 
   Document finish() {
     lines_->seal();
@@ -134,6 +137,7 @@ class JsonBuilder {
   std::vector<Slot> open_;
   std::string key_;
   std::string problem_;
+  bool out_of_range_ = false;
 };
 
 }  // namespace
@@ -144,15 +148,18 @@ JsonStream parse_json_stream(std::string_view text, const std::string& file) {
   const char* end = text.data() + (text.find_last_not_of(" \t\r\n") + 1);
   while (progress.at < end) {
     JsonBuilder builder(file, progress);
-    // Only a map or a list ends where the parser stops reading, so only those can have a successor.
+    // A stream holds maps, lists and the nulls between them. The parser would read past the end of a number.
     const std::string_view rest = trim({progress.at, end});
-    const bool must_be_last = !rest.starts_with('{') && !rest.starts_with('[');
+    const bool must_be_last =
+        !rest.starts_with('{') && !rest.starts_with('[') && (stream.documents.empty() || !rest.starts_with("null"));
     if (!Json::sax_parse(CountingIterator{progress.at, &progress}, CountingIterator{end, &progress}, &builder,
                          Json::input_format_t::json, must_be_last)) {
       stream.problem = builder.problem();
+      stream.out_of_range = builder.out_of_range();
       break;
     }
     stream.documents.push_back(builder.finish());
+    stream.end = progress.at - text.data();
   }
   return stream;
 }

@@ -13,6 +13,12 @@ struct JsonStream {
 
   // "file:line: cause" if the text is not JSON throughout.
   std::string problem;
+
+  // Whether the problem is a number too large for a float, in text that is JSON as far as it was read.
+  bool out_of_range = false;
+
+  // Where the last of the documents ends.
+  std::size_t end = 0;
 };
 
 // Parses JSON values that follow one another. Throws Error only past a limit.

@@ -1,7 +1,10 @@
 #include "engine/document/yaml_scalar.h"
 
+#include <re2/re2.h>
+
 #include <array>
 #include <charconv>
+#include <chrono>
 #include <cmath>
 #include <cstdlib>
 #include <limits>
@@ -48,7 +51,7 @@ std::optional<Json> resolve_integer(std::string_view text) {
   if (magnitude <= kLargest + (negative ? 1 : 0)) {
     return Json(static_cast<std::int64_t>(negative ? 0 - magnitude : magnitude));
   }
-  return has_sign ? std::nullopt : std::optional(Json(static_cast<double>(magnitude)));
+  return has_sign ? std::nullopt : std::optional(Json(magnitude));
 }
 
 std::optional<Json> resolve_float(const std::string& text) {
@@ -96,6 +99,18 @@ std::optional<Json> resolve_plain_scalar(std::string_view text) {
   }
   auto integer = resolve_integer(digits);
   return integer ? integer : resolve_float(digits);
+}
+
+bool is_timestamp(std::string_view text) {
+  static const RE2 kTimestamp = [] {
+    const std::string time = R"((?:[01]?\d|2[0-3]):[0-5]?\d:[0-5]?\d(?:[.,]\d+)?)";
+    return RE2(R"((\d{4})-(\d\d?)-(\d\d?)(?:[Tt])" + time + R"((?:Z|[+-]\d\d:\d\d)| +)" + time + ")?");
+  }();
+  int year = 0;
+  unsigned month = 0;
+  unsigned day = 0;
+  return RE2::FullMatch(text, kTimestamp, &year, &month, &day) &&
+         (std::chrono::year(year) / std::chrono::month(month) / std::chrono::day(day)).ok();
 }
 
 std::string scalar_key_text(const Json& scalar) {

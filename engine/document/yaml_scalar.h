@@ -9,8 +9,11 @@
 namespace rendergate {
 
 // What an unquoted scalar means to Kubernetes, which reads YAML 1.1. Nothing if it is a string.
-// A float stays a float here, and may be infinite or NaN.
+// A float stays a float here, and may be infinite or NaN. Only an integer too large for int64 is unsigned.
 std::optional<Json> resolve_plain_scalar(std::string_view text);
+
+// Whether Kubernetes takes the text as the value of a !!timestamp.
+bool is_timestamp(std::string_view text);
 
 // The JSON key that Kubernetes makes of a boolean or a number.
 std::string scalar_key_text(const Json& scalar);
