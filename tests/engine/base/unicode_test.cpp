@@ -1,0 +1,32 @@
+#include "engine/base/unicode.h"
+
+#include "tests/support/yaml.h"
+
+namespace rendergate {
+namespace {
+
+TEST_CASE("UTF-8 goes both ways at the edges of each length") {
+  const std::u32string code_points = U"\x7F\x80\x7FF\x800\xFFFF\x10000\x10FFFF";
+  const std::string text = "\x7F\xC2\x80\xDF\xBF\xE0\xA0\x80\xEF\xBF\xBF\xF0\x90\x80\x80\xF4\x8F\xBF\xBF";
+  CHECK(to_utf8(code_points) == text);
+  CHECK((to_code_points(text) == code_points));
+}
+
+TEST_CASE("each byte that is not UTF-8 is replaced") {
+  for (const std::string bytes : {"\x80", "\xC0\x80", "\xE2\x82", "\xE0\x80\x80", "\xED\xA0\x80", "\xF4\x90\x80\x80"}) {
+    CHECK(valid_utf8(bytes + "a") == to_utf8(std::u32string(bytes.size(), kReplacementCharacter)) + "a");
+  }
+}
+
+TEST_CASE("a file's byte order mark picks its encoding") {
+  using namespace std::string_literals;
+  CHECK(decode_file_text("\xEF\xBB\xBFz") == "z");
+  CHECK(decode_file_text("\xFF\xFEz\0\x3D\xD8\0\xDE"s) == "z😀");
+  CHECK(decode_file_text("\xFE\xFF\0z\xD8\x3D\xDE\0"s) == "z😀");
+  for (const std::string& damaged : {"\xFF\xFEz"s, "\xFF\xFE\x3D\xD8"s, "\xFF\xFE\0\xDEz\0"s}) {
+    CHECK_FALSE(decode_file_text(damaged));
+  }
+}
+
+}  // namespace
+}  // namespace rendergate
