@@ -1,5 +1,8 @@
-#include <iostream>
+#include "plugin/commands/commands.h"
+#include "plugin/system/watchdog.h"
 
-#include "plugin/version.h"
-
-int main() { std::cout << "rendergate " << rendergate::program_version() << '\n'; }
+int main(int argc, char** argv) {
+  rendergate::start_watchdog();
+  const rendergate::Strings words(argv + std::min(argc, 1), argv + argc);
+  return static_cast<int>(rendergate::run_command_line(rendergate::all_commands(), words));
+}

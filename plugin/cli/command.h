@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "plugin/cli/options.h"
+#include "plugin/exit_code.h"
+
+namespace rendergate {
+
+struct Example {
+  std::string_view purpose;
+  std::string_view line;
+};
+
+struct Command {
+  // One or more words: "argocd generate".
+  std::string_view name;
+
+  // As help shows them: "[PATH]".
+  std::string_view operands;
+  std::size_t max_operands = 0;
+
+  std::string_view summary;
+  std::string_view description;
+  Options options;
+  std::vector<Example> examples;
+
+  // Throws Error if it cannot judge.
+  ExitCode (*run)(const Arguments& arguments) = nullptr;
+};
+
+using Commands = std::vector<Command>;
+
+// Runs the command that the words name, or prints help or the version. Reports any failure on standard error.
+ExitCode run_command_line(const Commands& commands, const Strings& words);
+
+}  // namespace rendergate

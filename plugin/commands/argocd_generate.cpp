@@ -1,0 +1,76 @@
+#include "engine/document/yaml_writer.h"
+#include "plugin/argocd/app.h"
+#include "plugin/commands/commands.h"
+#include "plugin/commands/gating.h"
+#include "plugin/system/environment.h"
+#include "plugin/system/output.h"
+
+namespace rendergate {
+namespace {
+
+constexpr const char* kPluginTimeoutAdvice =
+    "allow more with timeout in the config, and ARGOCD_EXEC_TIMEOUT in the sidecar if that is over 50 s";
+
+// Without a config every app would be admitted, so a mount that went missing must fail the sync.
+Config read_plugin_config(const Arguments& arguments) {
+  const auto file = find_config_file(arguments.value("config"));
+  if (!file) {
+    throw Error(concat("there is no config; mount one at ", kDefaultConfigFile, ", or set ", kConfigVariable));
+  }
+  if (!file->is_absolute()) {
+    throw Error(concat("the config's path ", quote(file->string()),
+                       " must be absolute, since a relative one would be read from the app"));
+  }
+  Config config = read_config(*file);
+  config.default_kube_version();
+  return config;
+}
+
+ExitCode generate_manifests(const Arguments& arguments) {
+  const argocd::App app(environment_variable, ".");
+  set_timeout(app.timeout(std::nullopt), kPluginTimeoutAdvice);
+  const Config config = read_plugin_config(arguments);
+  set_timeout(app.timeout(config.timeout), kPluginTimeoutAdvice);
+  const RenderOptions options = app.render_options(config);
+  const Gate gate = load_gate(config, app.repository(config.trusted_repositories));
+  const Report report = judge_render(gate, config, render_path(".", options), app.destination_namespace());
+  if (report.judgement.denied()) {
+    write_standard_error(argocd_denial(report));
+    return ExitCode::denied;
+  }
+  write_standard_error(text_reasons(report, {}));
+  write_standard_output(to_yaml_stream(report.judgement.documents));
+  return ExitCode::success;
+}
+
+ExitCode run_argocd_generate(const Arguments& arguments) {
+  try {
+    return generate_manifests(arguments);
+  } catch (const std::runtime_error& error) {
+    write_standard_error(argocd_failure(error.what()));
+    return ExitCode::not_judged;
+  }
+}
+
+}  // namespace
+
+Command argocd_generate_command() {
+  return {
+      .name = "argocd generate",
+      .summary = "Render and gate an app as Argo CD's Config Management Plugin.",
+      .description =
+          "Argo CD runs it in the app's folder, and describes the app in ARGOCD_APP_* variables. It needs a "
+          "config. An Application may set the plugin parameters helm-value-files (array), helm-values "
+          "(string), helm-parameters (map) and helm-release-name (string).",
+      .options = {kConfigOption},
+      .examples =
+          {
+              {"Do in an app's folder what the Argo CD sidecar does",
+               "ARGOCD_APP_NAME=web ARGOCD_APP_NAMESPACE=shop ARGOCD_APP_SOURCE_PATH=apps/web \\\n"
+               "    rendergate argocd generate --config /etc/rendergate/rendergate.yaml"},
+          },
+      .run = run_argocd_generate,
+  };
+}
+
+}  // namespace rendergate

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "plugin/cli/command.h"
+
+namespace rendergate {
+
+Command render_command();
+Command check_command();
+Command argocd_generate_command();
+
+// In the order in which help lists them.
+inline Commands all_commands() { return {render_command(), check_command(), argocd_generate_command()}; }
+
+}  // namespace rendergate

@@ -1,0 +1,123 @@
+#include "plugin/commands/gating.h"
+
+#include "plugin/config/duration.h"
+#include "plugin/render/renderers.h"
+
+namespace rendergate {
+namespace {
+
+constexpr Seconds kDefaultTimeout(600);
+constexpr const char* kTimeoutAdvice = "allow more with --timeout, or timeout in the config";
+
+std::optional<Seconds> timeout_option(const Arguments& arguments) {
+  const std::string text = arguments.value("timeout");
+  const auto timeout = parse_timeout(text);
+  if (!text.empty() && !timeout) {
+    throw UsageError(concat("--timeout takes a number of seconds above zero, not ", quote(text)));
+  }
+  return timeout;
+}
+
+std::string namespace_option(const Arguments& arguments) {
+  constexpr std::size_t kLongestName = 63;
+  std::string name = arguments.value("namespace", "default");
+  if (name.size() > kLongestName || trim(name, "-") != name ||
+      name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-") != std::string::npos) {
+    throw UsageError(concat("--namespace: ", quote(name), " cannot be the name of a namespace"));
+  }
+  return name;
+}
+
+RenderOptions render_options_from(const Arguments& arguments, const Config& config) {
+  const Strings value_files = arguments.values("values");
+  return {.kustomize = {.build_options = config.kustomize_build_options},
+          .helm = {.release_name = arguments.value("release-name"),
+                   .namespace_name = namespace_option(arguments),
+                   .kube_version = config.kube_version,
+                   .value_files = {value_files.begin(), value_files.end()},
+                   .assignments = arguments.values("set")},
+          .directory = {.recurse = !arguments.has("no-recurse")}};
+}
+
+}  // namespace
+
+Options with_gating_options(Options own) {
+  own.insert(own.end(),
+             {
+                 kConfigOption,
+                 {"policies", "PATH", "Policies to add to the config's: a file, a folder or a kustomization.", true},
+                 {"cluster", "PATH", "Cluster facts to add to the config's, as kubectl get -o yaml prints them.", true},
+                 {"cluster-complete", "", "What is in neither the facts nor the render does not exist."},
+                 {"kube-version", "V", "The cluster's version. Default: $KUBE_VERSION, else the newest known."},
+                 {"namespace", "NS", "For objects that name none; used to judge, never written. Default: default.",
+                  false, 'n'},
+                 {"kyverno-in-cluster", "", "Kyverno will see these objects again."},
+                 {"audit", "", "Report everything, block nothing, and leave the render unmutated."},
+                 {"strict", "", "Warnings block too."},
+                 {"allow-empty", "", "Accept a render with no objects."},
+                 {"timeout", "S", "Seconds for the whole run. Default: 600."},
+                 {"no-recurse", "", "Leave out the subfolders of a folder of manifests, as Argo CD does by default."},
+                 {"values", "FILE", "A values file for a chart.", true, 'f'},
+                 {"set", "K=V", "A value for a chart, as helm --set takes it.", true},
+                 {"release-name", "NAME", "The release name for a chart. Default: release-name."},
+             });
+  return own;
+}
+
+Config configure(const Arguments& arguments) {
+  const std::optional<Seconds> timeout = timeout_option(arguments);
+  set_timeout(timeout.value_or(kDefaultTimeout), kTimeoutAdvice);
+  const auto file = find_config_file(arguments.value("config"));
+  Config config = file ? read_config(*file) : Config();
+  if (!timeout && config.timeout) {
+    set_timeout(*config.timeout, kTimeoutAdvice);
+  }
+  std::ranges::move(arguments.values("policies"), std::back_inserter(config.policies));
+  std::ranges::move(arguments.values("cluster"), std::back_inserter(config.cluster));
+  if (arguments.has("kube-version")) {
+    config.set_kube_version(arguments.value("kube-version"), "--kube-version");
+  }
+  config.default_kube_version();
+  config.allow_empty |= arguments.has("allow-empty");
+  config.settings.cluster_complete |= arguments.has("cluster-complete");
+  config.settings.kyverno.in_cluster |= arguments.has("kyverno-in-cluster");
+  config.settings.audit |= arguments.has("audit");
+  config.settings.strict |= arguments.has("strict");
+  return config;
+}
+
+Gate load_gate(const Config& config, const Repository& repository) {
+  Documents policies = load_policies(config, repository);
+  return {config.settings, std::move(policies), load_facts(config, repository)};
+}
+
+Report judge_render(const Gate& gate, const Config& config, Render render, const std::string& default_namespace) {
+  Report report{.resource_count = render.documents.size(), .audit = config.settings.audit};
+  report.judgement = gate.judge(std::move(render.documents), default_namespace);
+  std::vector<Result> warnings;
+  for (std::string& warning : render.warnings) {
+    warnings.push_back({.finding = {.status = Status::warn,
+                                    .blocking = config.settings.strict && !config.settings.audit,
+                                    .check = Check::render,
+                                    .message = std::move(warning)}});
+    report.judgement.summary.count(Status::warn);
+  }
+  report.judgement.results.insert(report.judgement.results.begin(), warnings.begin(), warnings.end());
+  return report;
+}
+
+Report judge_path(const Arguments& arguments, const Config& config) {
+  const std::string path = arguments.operands.empty() ? "." : arguments.operands.front();
+  const RenderOptions options = render_options_from(arguments, config);
+  const Gate gate = load_gate(config, enclosing_repository(path));
+  Render render = render_path(path, options);
+  if (render.documents.empty() && !config.allow_empty) {
+    throw Error(concat(path == "-" ? "standard input" : path,
+                       ": the render holds no objects, so a sync would prune the whole app; if that is meant, pass "
+                       "--allow-empty",
+                       render.warnings.empty() ? "" : "\n", join(render.warnings, "\n")));
+  }
+  return judge_render(gate, config, std::move(render), options.helm.namespace_name);
+}
+
+}  // namespace rendergate

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "engine/gate/settings.h"
+#include "plugin/system/files.h"
+#include "plugin/system/watchdog.h"
+
+namespace rendergate {
+
+inline constexpr std::string_view kRepositoryPrefix = "repo:";
+inline constexpr std::string_view kConfigVariable = "RENDERGATE_CONFIG";
+inline constexpr std::string_view kDefaultConfigFile = "/etc/rendergate/rendergate.yaml";
+
+// What the operator chose, in the config file and on the command line.
+struct Config {
+  Settings settings;
+
+  // Each is a path that can be opened as it is, or starts with kRepositoryPrefix.
+  Strings policies;
+  Strings cluster;
+
+  // As it was written, since a chart also sees the patch release. Empty if none was given.
+  std::string kube_version;
+
+  bool allow_empty = false;
+  std::optional<Seconds> timeout;
+  Strings trusted_repositories;
+  Strings kustomize_build_options;
+
+  // Sets both forms. Throws Error, starting with `origin`, if the text is no version.
+  void set_kube_version(const std::string& text, std::string_view origin);
+
+  // Takes Argo CD's KUBE_VERSION unless a version was given.
+  void default_kube_version();
+};
+
+// The file that `option` names, else the variable's, else the default if it exists. Never one found near an app.
+std::optional<fs::path> find_config_file(const std::string& option);
+
+// Paths in it are taken as relative to `file`. Throws Error, with the line, for anything unknown or ill-typed.
+Config parse_config(std::string bytes, const fs::path& file);
+Config read_config(const fs::path& file);
+
+}  // namespace rendergate

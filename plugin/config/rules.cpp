@@ -1,0 +1,189 @@
+#include "plugin/config/rules.h"
+
+#include <set>
+
+#include "engine/base/error.h"
+#include "engine/document/yaml_reader.h"
+#include "engine/gate/policy_set.h"
+#include "engine/kube/resource.h"
+#include "plugin/render/folder_listing.h"
+#include "plugin/render/kustomize.h"
+
+namespace rendergate {
+namespace {
+
+constexpr int kMountAttempts = 5;
+
+struct RulesPath {
+  fs::path path;
+  std::string name;
+  Boundary boundary;
+};
+
+RulesPath resolve_rules_path(const std::string& given, const Repository& repository) {
+  RulesPath place{.path = given, .name = given};
+  if (given.starts_with(kRepositoryPrefix)) {
+    if (!repository.distrust.empty()) {
+      throw Error(concat("cannot use ", given, ": ", repository.distrust));
+    }
+    place.path = repository.root / fs::path(given.substr(kRepositoryPrefix.size())).relative_path();
+    place.boundary = Boundary(repository.root);
+    place.boundary.require_inside(place.path, given);
+  }
+  if (std::error_code failure; !fs::exists(place.path, failure)) {
+    throw Error(concat(given, ": ", failure ? failure.message() : "no such file or folder"));
+  }
+  return place;
+}
+
+// The API server's file holds paths of a control-plane node. A copy of it usually has those files beside it.
+fs::path find_plugin_configuration(const fs::path& written, const fs::path& folder) {
+  std::error_code ignored;
+  return written.is_absolute() && !fs::exists(written, ignored) ? folder / written.filename() : folder / written;
+}
+
+void inline_plugin_configurations(Document& document, const fs::path& folder, const Boundary& boundary) {
+  if (kind_of(document.value) != "AdmissionConfiguration") {
+    return;
+  }
+  for (std::size_t i = 0; i < items_at(document.value, "plugins").size(); ++i) {
+    Json& plugin = document.value["plugins"][i];
+    const std::string written = text_at(plugin, "path");
+    // The files of other plugins change no verdict, and need not have been copied.
+    if (written.empty() || !field(plugin, "configuration").is_null() || text_at(plugin, "name") != "PodSecurity") {
+      continue;
+    }
+    const fs::path file = find_plugin_configuration(written, folder);
+    const std::string name = concat(document.source.describe(FieldPath{"plugins"} / i / "path"), ": ", written);
+    boundary.require_inside(file, name);
+    plugin["configuration"] = read_value(read_file(file, name), name);
+    if (plugin["configuration"].is_null()) {
+      throw Error(name + ": the file is empty");
+    }
+    erase_field(plugin, "path");
+  }
+}
+
+// A folder may also hold files that are no objects at all, such as the config.
+bool resembles_object(const Document& document) {
+  return std::ranges::any_of(std::array{"apiVersion", "kind", "metadata", "spec"},
+                             [&](const char* key) { return find_field(document.value, key) != nullptr; });
+}
+
+Documents read_rules_entry(const FolderEntry& entry, const Config& config, const Boundary& boundary) {
+  if (entry.type == FolderEntry::Type::chart) {
+    throw Error(entry.name + " is a Helm chart; save the output of helm template, and name that file");
+  }
+  const bool is_file = entry.type == FolderEntry::Type::file;
+  Documents documents =
+      unwrap_lists(is_file ? read_documents(read_file(entry.path, entry.name), entry.name)
+                           : render_kustomization(entry.path, entry.name, {config.kustomize_build_options}, boundary));
+  for (Document& document : documents) {
+    inline_plugin_configurations(document, is_file ? entry.path.parent_path() : entry.path, boundary);
+  }
+  return documents;
+}
+
+// The documents of each file or kustomization, by its real path.
+using RulesByFile = std::vector<std::pair<fs::path, Documents>>;
+
+fs::path real_path_of(const fs::path& path) {
+  std::error_code failure;
+  const fs::path real = fs::canonical(path, failure);
+  return failure ? path : real;
+}
+
+RulesByFile read_rules_folder(FolderListing& listing, const RulesPath& place, const Config& config) {
+  RulesByFile found;
+  listing.add_tree(place.path, place.name);
+  for (const FolderEntry& entry : listing.entries()) {
+    if (entry.path.extension() != ".jsonnet") {
+      Documents documents = read_rules_entry(entry, config, place.boundary);
+      std::erase_if(documents, std::not_fn(resembles_object));
+      found.emplace_back(real_path_of(entry.path), std::move(documents));
+    }
+  }
+  return found;
+}
+
+RulesByFile read_rules_path(const RulesPath& place, const Config& config) {
+  if (!fs::is_directory(place.path)) {
+    const FolderEntry entry = is_kustomization_file(place.path) ? kustomization_entry(place.path, place.name)
+                                                                : FolderEntry{.path = place.path, .name = place.name};
+    RulesByFile found;
+    found.emplace_back(real_path_of(entry.path), read_rules_entry(entry, config, place.boundary));
+    return found;
+  }
+  // The kubelet removes a mount's old files once it has swapped in new ones, so what was read may be incomplete.
+  for (int attempt = 0; attempt < kMountAttempts; ++attempt) {
+    FolderListing listing(place.boundary);
+    try {
+      RulesByFile found = read_rules_folder(listing, place, config);
+      if (!listing.mount_was_swapped()) {
+        return found;
+      }
+    } catch (const std::runtime_error&) {
+      if (!listing.mount_was_swapped()) {
+        throw;
+      }
+    }
+  }
+  throw Error(place.name + ": the mount kept changing while it was read");
+}
+
+void require_policies(const RulesByFile& found, const std::string& given) {
+  bool any = false;
+  for (const auto& [file, documents] : found) {
+    for (const Document& document : documents) {
+      require_object(document);
+      any = any || is_policy(document.value);
+    }
+  }
+  if (!any) {
+    throw Error(given + " holds no policy, so it would admit everything; check the path, or leave it out");
+  }
+}
+
+// A file that two paths reach counts once.
+void append_unseen(Documents& to, RulesByFile found, std::set<fs::path>& seen) {
+  for (auto& [file, documents] : found) {
+    if (seen.insert(file).second) {
+      append_documents(to, std::move(documents));
+    }
+  }
+}
+
+}  // namespace
+
+Repository enclosing_repository(const fs::path& path) {
+  std::error_code ignored;
+  for (fs::path folder = fs::weakly_canonical(fs::absolute(path, ignored), ignored); folder.has_relative_path();
+       folder = folder.parent_path()) {
+    if (fs::exists(folder / ".git", ignored)) {
+      return {.root = folder};
+    }
+  }
+  return {.root = "."};
+}
+
+Documents load_policies(const Config& config, const Repository& repository) {
+  Documents policies;
+  std::set<fs::path> seen;
+  for (const std::string& given : config.policies) {
+    RulesByFile found = read_rules_path(resolve_rules_path(given, repository), config);
+    require_policies(found, given);
+    append_unseen(policies, std::move(found), seen);
+  }
+  return policies;
+}
+
+Documents load_facts(const Config& config, const Repository& repository) {
+  Documents facts;
+  std::set<fs::path> seen;
+  for (const std::string& given : config.cluster) {
+    append_unseen(facts, read_rules_path(resolve_rules_path(given, repository), config), seen);
+  }
+  return facts;
+}
+
+}  // namespace rendergate

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+
+#include "plugin/render/jsonnet.h"
+#include "plugin/render/render.h"
+#include "plugin/system/boundary.h"
+
+namespace rendergate {
+
+struct RenderOptions;
+
+struct DirectoryOptions {
+  // Read subfolders too. One that is a kustomization or a chart is rendered as such.
+  bool recurse = false;
+  JsonnetOptions jsonnet;
+};
+
+// Reads a folder of manifests as Argo CD does: files that are no manifests, or that ask to be skipped, are left out.
+Render render_directory(const fs::path& folder, const RenderOptions& options);
+
+}  // namespace rendergate

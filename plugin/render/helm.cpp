@@ -1,0 +1,126 @@
+#include "plugin/render/helm.h"
+
+#include "engine/base/error.h"
+#include "engine/document/yaml_reader.h"
+#include "engine/kube/resource.h"
+#include "engine/kube/version.h"
+#include "plugin/render/helm_dependencies.h"
+#include "plugin/system/process.h"
+
+namespace rendergate {
+namespace {
+
+// Helm reads the value of --values as a line of CSV, so a comma in a name would start another file.
+std::string csv_field(const std::string& text) {
+  return text.find_first_of(",\"\r\n") == std::string::npos ? text : concat('"', replace_all(text, "\"", "\"\""), '"');
+}
+
+// Each value is joined to its option, so that none can be taken for an option.
+Strings template_arguments(const HelmOptions& options, const Boundary& boundary) {
+  const std::string version = options.kube_version.empty() ? KubeVersion().to_string() + ".0" : options.kube_version;
+  Strings arguments{"template", ".", "--include-crds", "--namespace=" + options.namespace_name,
+                    concat("--kube-version=", trim(version, "+"))};
+  if (has_substring(options.release_name, "{{")) {
+    throw Error(concat("the release name ", quote(options.release_name), " may not be a template"));
+  }
+  if (!options.release_name.empty()) {
+    arguments.push_back("--name-template=" + options.release_name);
+  }
+  for (const fs::path& file : options.value_files) {
+    const std::string name = "the values file " + file.string();
+    boundary.require_inside(file, name);
+    if (std::error_code ignored; !fs::exists(file, ignored)) {
+      throw Error(name + " does not exist");
+    }
+    arguments.push_back("--values=" + csv_field(fs::absolute(file).string()));
+  }
+  if (!options.inline_values.empty()) {
+    arguments.emplace_back("--values=-");
+  }
+  for (const std::string& assignment : options.assignments) {
+    arguments.push_back("--set=" + assignment);
+  }
+  for (const std::string& api_version : options.api_versions) {
+    arguments.push_back("--api-versions=" + api_version);
+  }
+  return arguments;
+}
+
+// A pipe, such as a shell's <(...), can be read only once, and Helm may have to run twice.
+HelmOptions with_pipes_saved(HelmOptions options, std::optional<TemporaryFolder>& scratch) {
+  for (std::size_t i = 0; i < options.value_files.size(); ++i) {
+    fs::path& file = options.value_files[i];
+    if (std::error_code ignored; fs::is_other(file, ignored) || file == "/dev/stdin") {
+      const fs::path saved = (scratch ? *scratch : scratch.emplace()).path() / concat("values-", i, ".yaml");
+      write_file(saved, read_file(file, file.string()));
+      file = saved;
+    }
+  }
+  return options;
+}
+
+// A hook that also runs at another time is applied, and so must stay.
+bool is_only_test_hook(const Document& document) {
+  const Json& annotations = annotations_of(document.value);
+  const auto is_test = [](std::string_view event) {
+    return one_of(ascii_lower(trim(event)), {"test", "test-success", "test-failure"});
+  };
+  return std::ranges::all_of(split(text_at(annotations, "helm.sh/hook"), ","), is_test) &&
+         text_at(annotations, "argocd.argoproj.io/hook").empty();
+}
+
+// The template that each part of the output came from, by the part's first line.
+std::map<int, std::string> templates_by_line(std::string_view output, const std::string& name) {
+  constexpr std::string_view kMark = "# Source: ";
+  std::map<int, std::string> templates{{0, path_name(name, "Chart.yaml")}};
+  bool after_separator = true;
+  int number = 1;
+  for (std::size_t at = 0; at < output.size(); ++number) {
+    const std::string_view line = output.substr(at, output.find('\n', at) - at);
+    if (after_separator && line.starts_with(kMark)) {
+      // The path starts with the chart's own name, which need not be its folder's.
+      const std::string_view path = trim(line.substr(kMark.size()));
+      templates[number] = path_name(name, path.substr(path.find('/') + 1));
+    }
+    after_separator = line.starts_with("---");
+    at += line.size() + 1;
+  }
+  return templates;
+}
+
+}  // namespace
+
+bool is_chart(const fs::path& folder) {
+  std::error_code ignored;
+  return fs::is_regular_file(folder / "Chart.yaml", ignored);
+}
+
+Documents read_helm_output(std::string output, const std::string& name) {
+  const std::map<int, std::string> templates = templates_by_line(output, name);
+  Documents documents = unwrap_lists(read_documents(std::move(output), "the output of helm template " + name));
+  std::erase_if(documents, is_only_test_hook);
+  for (Document& document : documents) {
+    document.source = Source{.file = std::prev(templates.upper_bound(document.source.line))->second};
+  }
+  return documents;
+}
+
+Documents render_chart(const fs::path& folder, const std::string& name, const HelmOptions& options,
+                       const Boundary& boundary) {
+  boundary.require_tree_inside(folder, name);
+  std::optional<TemporaryFolder> saved_values;
+  Invocation helm{.program = "helm",
+                  .arguments = template_arguments(
+                      boundary.confines() ? options : with_pipes_saved(options, saved_values), boundary),
+                  .folder = folder,
+                  .input = options.inline_values};
+  Completion completion = run_program(helm);
+  if (completion.status != 0 && reports_missing_dependency(completion.errors)) {
+    const TemporaryFolder scratch;
+    helm.folder = copy_with_dependencies(folder, name, scratch.path(), boundary);
+    completion = run_program(helm);
+  }
+  return read_helm_output(std::move(completion).take_output("helm template " + name), name);
+}
+
+}  // namespace rendergate

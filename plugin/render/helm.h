@@ -1,0 +1,43 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "engine/document/document.h"
+#include "plugin/system/boundary.h"
+
+namespace rendergate {
+
+struct HelmOptions {
+  // Helm's own default if empty.
+  std::string release_name;
+  std::string namespace_name = "default";
+
+  // The newest that the gate knows if empty.
+  std::string kube_version;
+  Strings api_versions;
+
+  // Later ones win: the files in order, then the inline YAML, then the assignments.
+  std::vector<fs::path> value_files;
+  std::string inline_values;
+
+  // Each is as Helm's --set takes it.
+  Strings assignments;
+
+  // Whether anything is set that would be lost on an app that is no chart.
+  bool needs_chart() const {
+    return !release_name.empty() || !value_files.empty() || !inline_values.empty() || !assignments.empty();
+  }
+};
+
+bool is_chart(const fs::path& folder);
+
+// Runs helm template. Missing dependencies are fetched into a copy of the chart.
+Documents render_chart(const fs::path& folder, const std::string& name, const HelmOptions& options,
+                       const Boundary& boundary);
+
+// Reads what helm template printed for the chart called `name`, without its test hooks. Each document's source is its
+// template, with no lines.
+Documents read_helm_output(std::string output, const std::string& name);
+
+}  // namespace rendergate

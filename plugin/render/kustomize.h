@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+
+#include "engine/document/document.h"
+#include "plugin/system/boundary.h"
+
+namespace rendergate {
+
+struct KustomizeOptions {
+  // The operator's own, such as --enable-helm. Never an app's.
+  Strings build_options;
+};
+
+bool is_kustomization(const fs::path& folder);
+bool is_kustomization_file(const fs::path& file);
+
+// Runs kustomize build. Each document's source is the kustomization file, with no lines.
+Documents render_kustomization(const fs::path& folder, const std::string& name, const KustomizeOptions& options,
+                               const Boundary& boundary);
+
+}  // namespace rendergate

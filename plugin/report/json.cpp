@@ -1,0 +1,71 @@
+#include "plugin/report/report.h"
+
+namespace rendergate {
+namespace {
+
+constexpr int kReportVersion = 1;
+
+Json resource_json(const ResourceId& resource) {
+  return {{"apiVersion", resource.api_version},
+          {"kind", resource.kind},
+          {"namespace", resource.namespace_name},
+          {"name", resource.name}};
+}
+
+Json result_json(const Result& result) {
+  const Finding& finding = result.finding;
+  const std::string_view gap = finding.message.empty() || finding.context.empty() ? "" : "; ";
+  Json out{{"status", to_string(finding.status)},
+           {"blocking", finding.blocking},
+           {"check", to_string(finding.check)},
+           {"policy", finding.policy},
+           {"rule", finding.rule},
+           {"resource", resource_json(result.resource)},
+           {"path", result.path},
+           {"message", concat(finding.message, gap, finding.context)},
+           {"hint", finding.hint}};
+  if (!result.file.empty()) {
+    out["source"]["file"] = result.file;
+    if (const int line = result.line == 0 ? result.resource_line : result.line; line != 0) {
+      out["source"]["line"] = line;
+    }
+  }
+  return out;
+}
+
+Json change_json(const Change& change) {
+  Json out{{"resource", resource_json(change.resource)}, {"rules", change.rules}};
+  if (!change.diff.empty()) {
+    out["diff"] = change.diff;
+  }
+  return out;
+}
+
+Json summary_json(const Summary& summary) {
+  return {{"pass", summary.pass}, {"fail", summary.fail},   {"warn", summary.warn},
+          {"skip", summary.skip}, {"error", summary.error}, {"unevaluated", summary.unevaluated}};
+}
+
+template <typename Item>
+Json json_list(const std::vector<Item>& items, Json (*convert)(const Item&)) {
+  Json list = Json::array();
+  for (const Item& item : items) {
+    list.push_back(convert(item));
+  }
+  return list;
+}
+
+}  // namespace
+
+std::string json_report(const Report& report, const ReportStyle& /*style*/) {
+  const Judgement& judgement = report.judgement;
+  Json out{{"version", kReportVersion},
+           {"verdict", judgement.denied() ? "denied" : "admitted"},
+           {"summary", summary_json(judgement.summary)}};
+  out["results"] = json_list(judgement.results, result_json);
+  out["changes"] = json_list(judgement.changes, change_json);
+  out["opaqueKinds"] = judgement.opaque_kinds;
+  return to_json_text(out, 2) + '\n';
+}
+
+}  // namespace rendergate

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "plugin/report/report.h"
+
+namespace rendergate {
+
+// The results of one policy for one resource that share a status, a context and a hint.
+struct Reason {
+  std::vector<const Result*> results;
+
+  const Finding& finding() const { return results.front()->finding; }
+  bool has_one_rule() const;
+
+  // "policy/rule", or only the policy if the results have rules of their own. The check's name if there is neither.
+  std::string origin() const;
+};
+
+struct ResourceReasons {
+  // "DaemonSet cni/installer (installer.yaml:9)". Empty for results about the whole run.
+  std::string title;
+
+  // Those that block come first.
+  std::vector<Reason> reasons;
+
+  bool blocks() const { return reasons.front().finding().blocking; }
+};
+
+// In the order of the render, but the resources that block first. Points into the judgement.
+std::vector<ResourceReasons> group_reasons(const Judgement& judgement);
+
+// "denied: 1 of 4 resources", "admitted: 4 resources, 1 mutated, 2 warnings".
+std::string verdict_line(const Report& report, const std::vector<ResourceReasons>& resources);
+
+// A policy's message without the line breaks that its YAML gave it.
+std::string flowing_text(std::string_view text);
+
+}  // namespace rendergate

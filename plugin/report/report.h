@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+#include "engine/gate/judgement.h"
+
+namespace rendergate {
+
+// All that a report tells.
+struct Report {
+  Judgement judgement;
+  std::size_t resource_count = 0;
+  bool audit = false;
+};
+
+struct ReportStyle {
+  bool colour = false;
+};
+
+struct ReportFormat {
+  std::string_view name;
+
+  // Null if the format is not built.
+  std::string (*write)(const Report& report, const ReportStyle& style) = nullptr;
+};
+
+// Throws Error for a format that is unknown or not built.
+const ReportFormat& find_report_format(std::string_view name);
+
+std::string text_report(const Report& report, const ReportStyle& style);
+std::string json_report(const Report& report, const ReportStyle& style);
+
+// The verdict and the findings of the text report, to go beside manifests. Empty if there are no findings.
+std::string text_reasons(const Report& report, const ReportStyle& style);
+
+// A denial as an Application's condition can show it: a summary, then numbered one-line reasons, within 8 KB.
+std::string argocd_denial(const Report& report);
+
+// Any other failure, on one line within the same limit.
+std::string argocd_failure(std::string_view problem);
+
+}  // namespace rendergate

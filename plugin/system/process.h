@@ -1,0 +1,45 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "engine/base/text.h"
+
+namespace rendergate {
+
+struct Invocation {
+  // A name to find on PATH, or an absolute path.
+  std::string program;
+  Strings arguments;
+
+  // Ours if empty.
+  std::filesystem::path folder;
+
+  // Set on top of our own.
+  StringMap environment;
+  std::string input;
+};
+
+struct Completion {
+  // The exit code, or 128 plus the signal.
+  int status = 0;
+  bool signalled = false;
+  std::string output;
+
+  // The start and the end of standard error, a few kilobytes at most.
+  std::string errors;
+
+  // Gives the output. Unless the program succeeded, throws Error: "`what` failed (exit 1): its errors".
+  std::string take_output(std::string_view what) &&;
+};
+
+// Relative entries of PATH are passed over, since the working directory may be an app's.
+std::optional<std::filesystem::path> find_program(const std::string& name);
+
+// Runs a program to its end, in a process group of its own that never outlives the call. Safe from several threads.
+// Throws Error if it cannot be started, or writes more than the input limit.
+Completion run_program(const Invocation& invocation);
+
+}  // namespace rendergate

@@ -1,0 +1,143 @@
+#include "plugin/system/watchdog.h"
+
+#include <poll.h>
+#include <sys/time.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <optional>
+#include <sstream>
+#include <thread>
+
+#include "engine/base/text.h"
+#include "plugin/exit_code.h"
+#include "plugin/system/output.h"
+
+namespace rendergate {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr std::chrono::milliseconds kGracePeriod(500);
+constexpr std::chrono::milliseconds kGraceStep(5);
+
+struct Watch {
+  std::mutex mutex;
+  Leftovers leftovers;
+  Clock::time_point start = Clock::now();
+  std::optional<Seconds> timeout;
+  std::string advice;
+};
+
+// Never destroyed, since the watchdog's thread outlives main.
+Watch& the_watch() {
+  static auto* const watch = new Watch;
+  return *watch;
+}
+
+void set_alarm(std::chrono::microseconds delay) {
+  const auto seconds = std::chrono::floor<std::chrono::seconds>(delay);
+  const itimerval timer{.it_value = {.tv_sec = seconds.count(), .tv_usec = (delay - seconds).count()}};
+  ::setitimer(ITIMER_REAL, &timer, nullptr);
+}
+
+void end_programs(const std::map<pid_t, std::string>& programs) {
+  for (const auto& [group, name] : programs) {
+    ::kill(-group, SIGTERM);
+  }
+  const Clock::time_point limit = Clock::now() + kGracePeriod;
+  for (const auto& [group, name] : programs) {
+    while (::waitpid(group, nullptr, WNOHANG) == 0 && Clock::now() < limit) {
+      std::this_thread::sleep_for(kGraceStep);
+    }
+    ::kill(-group, SIGKILL);
+    ::waitpid(group, nullptr, 0);
+  }
+}
+
+std::string ending_message(const Watch& watch, int signal) {
+  std::set<std::string> names;
+  for (const auto& [group, name] : watch.leftovers.programs) {
+    names.insert(name);
+  }
+  const std::string running = names.empty() ? "" : " while waiting for " + join(names, ", ");
+  std::ostringstream text;
+  if (signal == SIGALRM && watch.timeout) {
+    text << "timed out after " << watch.timeout->count() << " s" << running << "; " << watch.advice;
+  } else {
+    text << "stopped by a signal (" << ::strsignal(signal) << ')' << running;
+  }
+  return concat("rendergate: ", text.str(), '\n');
+}
+
+void watch_for(sigset_t signals) {
+  Watch& watch = the_watch();
+  for (;;) {
+    int signal = 0;
+    ::sigwait(&signals, &signal);
+    const std::lock_guard lock(watch.mutex);
+    if (signal == SIGALRM && !watch.timeout) {
+      continue;
+    }
+    end_programs(watch.leftovers.programs);
+    for (const std::filesystem::path& folder : watch.leftovers.folders) {
+      std::error_code ignored;
+      std::filesystem::remove_all(folder, ignored);
+    }
+    // A full pipe must not keep the run alive.
+    if (pollfd writable{.fd = STDERR_FILENO, .events = POLLOUT}; ::poll(&writable, 1, kGracePeriod.count()) > 0) {
+      write_standard_error(ending_message(watch, signal));
+    }
+    ::_exit(static_cast<int>(ExitCode::not_judged));
+  }
+}
+
+}  // namespace
+
+void start_watchdog() {
+  the_watch().start = Clock::now();
+  // A closed pipe and a file size limit become failed writes, and a child's status is kept for us.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  std::signal(SIGCHLD, SIG_DFL);
+  sigset_t signals;
+  sigemptyset(&signals);
+  for (const int signal : {SIGTERM, SIGINT, SIGALRM}) {
+    sigaddset(&signals, signal);
+  }
+  // nohup asks to outlive the terminal.
+  if (struct sigaction hangup{}; ::sigaction(SIGHUP, nullptr, &hangup) == 0 && hangup.sa_handler != SIG_IGN) {
+    sigaddset(&signals, SIGHUP);
+  }
+  ::pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+  std::thread(watch_for, signals).detach();
+}
+
+void set_timeout(Seconds timeout, std::string advice) {
+  Watch& watch = the_watch();
+  const std::lock_guard lock(watch.mutex);
+  watch.timeout = timeout;
+  watch.advice = std::move(advice);
+  const auto left = std::chrono::duration_cast<std::chrono::microseconds>(timeout - (Clock::now() - watch.start));
+  set_alarm(std::max(left, std::chrono::microseconds(1)));
+}
+
+void cancel_timeout() {
+  Watch& watch = the_watch();
+  const std::lock_guard lock(watch.mutex);
+  watch.timeout.reset();
+  set_alarm(std::chrono::microseconds(0));
+}
+
+void restore_signals() {
+  std::signal(SIGPIPE, SIG_DFL);
+  std::signal(SIGXFSZ, SIG_DFL);
+  sigset_t none;
+  sigemptyset(&none);
+  ::pthread_sigmask(SIG_SETMASK, &none, nullptr);
+}
+
+LeftoversLock::LeftoversLock() : lock_(the_watch().mutex), leftovers_(&the_watch().leftovers) {}
+
+}  // namespace rendergate

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <chrono>
+#include <filesystem>
+#include <map>
+#include <mutex>
+#include <set>
+#include <string>
+
+namespace rendergate {
+
+using Seconds = std::chrono::duration<double>;
+
+// Starts the thread that ends the run with exit 2 on SIGTERM, SIGINT, SIGHUP or the timeout, whatever the other
+// threads are doing. Call it before any other thread starts.
+void start_watchdog();
+
+// Counts from the start of the run. `advice` tells the user how to allow more time.
+void set_timeout(Seconds timeout, std::string advice);
+void cancel_timeout();
+
+// Undoes the watchdog's signal settings. Safe between fork and exec.
+void restore_signals();
+
+// What the watchdog clears away before it ends the run.
+struct Leftovers {
+  // The name of each running program, by its process group.
+  std::map<pid_t, std::string> programs;
+  std::set<std::filesystem::path> folders;
+};
+
+// Holds the watchdog off, so that a thing can be made and listed in one step. Once the watchdog has begun to end the
+// run, taking this lock never returns.
+class LeftoversLock {
+ public:
+  LeftoversLock();
+  Leftovers* operator->() const { return leftovers_; }
+
+ private:
+  std::lock_guard<std::mutex> lock_;
+  Leftovers* leftovers_;
+};
+
+}  // namespace rendergate
