@@ -1,0 +1,70 @@
+#include "plugin/argocd/app.h"
+
+#include "tests/plugin/files.h"
+
+namespace rendergate {
+namespace {
+
+struct ChartApp {
+  Files files{StringMap{{"repo/apps/web/Chart.yaml", "name: web"}}};
+  StringMap variables{{"ARGOCD_APP_NAME", "team_web"},
+                      {"ARGOCD_APP_SOURCE_PATH", "./apps/web/"},
+                      {"ARGOCD_APP_SOURCE_REPO_URL", "https://git.example/Apps.git"},
+                      {"TOKEN", "secret"}};
+
+  argocd::App app() {
+    return {[this](const std::string& name) { return variables[name]; }, files.at("repo/apps/web")};
+  }
+
+  HelmOptions helm(const std::string& parameters) {
+    variables["ARGOCD_APP_PARAMETERS"] = to_json_text(yaml(parameters));
+    return app().render_options({}).helm;
+  }
+};
+
+}  // namespace
+
+TEST_CASE_FIXTURE(ChartApp, "argocd: parameters become Helm's options") {
+  CHECK(helm("null").release_name == "web");
+  const HelmOptions options = helm(R"(
+- {name: helm-release-name, string: shop}
+- {name: helm-value-files, array: [a.yaml, /b.yaml]}
+- {name: helm-parameters, map: {a: "x,y", b: "{x,y}", c: "${ARGOCD_APP_NAME} $$ $TOKEN"}}
+)");
+  CHECK(options.release_name == "shop");
+  CHECK(options.value_files == std::vector{files.at("repo/apps/web/a.yaml"), files.at("repo/b.yaml")});
+  CHECK(options.assignments == Strings{"a=x\\,y", "b={x,y}", "c=team_web $ $TOKEN"});
+}
+
+TEST_CASE_FIXTURE(ChartApp, "argocd: parameters that are refused") {
+  const StringMap cases{
+      {"[{name: helm-value}]", R"(unknown plugin parameter "helm-value"; did you mean "helm-values"?)"},
+      {"[{name: helm-values}, {name: helm-values}]", "the plugin parameter helm-values is given twice"},
+      {"[{name: helm-values, array: [a]}]",
+       R"(the plugin parameter helm-values takes its value under "string", but has array: ["a"])"},
+      {"[{name: helm-value-files, array: [../../../a]}]",
+       R"(helm-value-files: "../../../a" leads outside the repository)"},
+      {"{}", "ARGOCD_APP_PARAMETERS is not a JSON list"},
+  };
+  for (const auto& each : cases) {
+    CHECK(error_of([&] { helm(each.first); }) == each.second);
+  }
+}
+
+TEST_CASE_FIXTURE(ChartApp, "argocd: only a whole, listed repository is trusted") {
+  CHECK(app().repository({"https://git.example/apps"}).root == files.at("repo"));
+  CHECK(app().repository({"https://git.example/app"}).distrust ==
+        R"(the repository "https://git.example/Apps.git" is not listed in trustedRepositories)");
+  variables["ARGOCD_APP_SOURCE_PATH"] = "teams/apps/web";
+  CHECK(app().repository({"https://git.example/apps"}).distrust.starts_with("Argo CD sent only a part"));
+}
+
+TEST_CASE_FIXTURE(ChartApp, "argocd: the timeout expires before Argo CD's") {
+  CHECK(app().timeout(std::nullopt).count() == doctest::Approx(50));
+  CHECK(app().timeout(Seconds(5)).count() == doctest::Approx(5));
+  CHECK(app().timeout(Seconds(300)).count() == doctest::Approx(50));
+  variables["ARGOCD_EXEC_TIMEOUT"] = "3m";
+  CHECK(app().timeout(Seconds(300)).count() == doctest::Approx(150));
+}
+
+}  // namespace rendergate
