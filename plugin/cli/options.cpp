@@ -71,6 +71,10 @@ Arguments parse_arguments(const Strings& words, const Options& options) {
     if (given.value.empty() || given.value.front().empty()) {
       throw UsageError(concat("--", option->name, " needs a value, but it is empty"));
     }
+    // Boost takes the next word as the value even if it is an option, which would then be lost.
+    if (given.original_tokens.size() > 1 && given.value.front().starts_with("--")) {
+      throw UsageError(concat("--", option->name, " needs a value, but is followed by ", given.value.front()));
+    }
     if (!values.empty() && !option->repeatable) {
       throw UsageError(concat("--", option->name, " may be given only once"));
     }

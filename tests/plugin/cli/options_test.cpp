@@ -24,7 +24,7 @@ TEST_CASE("options: mistakes are named") {
       {{"--policies", ""}, "--policies needs a value, but it is empty"},
       {{"--config=a", "--config=b"}, "--config may be given only once"},
       {{"--config"}, "the required argument for option '--config' is missing"},
-      {{"--config", "--strict"}, "the required argument for option '--config' is missing"},
+      {{"--config", "--strict"}, "--config needs a value, but is followed by --strict"},
       {{"--audit=false"}, "option '--audit' does not take any arguments"},
   };
   for (const auto& each : cases) {
