@@ -21,6 +21,9 @@ class Cluster {
   // A layer above `below`, which must outlive it.
   static Cluster above(const Cluster& below);
 
+  // The lowest layer: what the operator gave.
+  const Cluster& given() const { return below_ != nullptr ? below_->given() : *this; }
+
   KubeVersion version() const { return version_; }
 
   // Whether what is not known does not exist.

@@ -56,6 +56,9 @@ struct Outcome {
 
   // Whether the patch is computed from the request, and so may differ from pod to pod.
   bool computed = false;
+
+  // Blocks where warnings do, whatever its status.
+  bool is_warning = false;
 };
 
 using Outcomes = std::vector<Outcome>;

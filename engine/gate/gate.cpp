@@ -1,0 +1,137 @@
+#include "engine/gate/gate.h"
+
+#include <deque>
+
+#include "engine/gate/mutate.h"
+#include "engine/gate/validate.h"
+#include "engine/kube/hooks.h"
+#include "engine/policy/podsecurity/admission.h"
+
+namespace rendergate {
+namespace {
+
+// A deque, because the cluster borrows the objects that the subjects hold.
+using Subjects = std::deque<Subject>;
+
+bool is_crd(const Json& object) { return kind_of(object) == "CustomResourceDefinition"; }
+
+// Namespaces decide which rules match, and other objects shape the pods, so they are mutated in that order.
+int mutation_round(const Subject& subject) {
+  if (subject.id().kind == "Namespace") {
+    return 0;
+  }
+  return subject.workload() ? 2 : 1;
+}
+
+// Adds them in the order of the render, so that of two objects with one name the last counts.
+void add_facts(const Subjects& subjects, Cluster& cluster, const std::function<bool(const Subject&)>& chosen) {
+  for (const Subject& subject : subjects) {
+    if (chosen(subject) && exists_when_pods_start(subject.judged())) {
+      cluster.add_borrowed(subject.judged(), subject.id().namespace_name);
+    }
+  }
+}
+
+void warn_of_duplicates(Subjects& subjects) {
+  std::map<std::tuple<std::string_view, std::string_view, GroupKind>, const Subject*> seen;
+  for (Subject& subject : subjects) {
+    const std::string& name = name_of(subject.authored());
+    if (name.empty()) {
+      continue;
+    }
+    const Subject*& earlier = seen[{name, subject.id().namespace_name, group_kind_of(subject.authored())}];
+    if (earlier != nullptr) {
+      subject.report({{.status = Status::warn,
+                       .check = Check::render,
+                       .rule = "duplicate",
+                       .message = concat("the render has this object twice, also at ", earlier->source().describe(),
+                                         "; both are judged, and the last wins"),
+                       .hint = "remove or rename one of them"}},
+                     subject.authored());
+    }
+    earlier = &subject;
+  }
+}
+
+Strings opaque_kinds_of(const Subjects& subjects, const Settings& settings) {
+  std::set<std::string> kinds;
+  for (const Subject& subject : subjects) {
+    const Json& object = subject.authored();
+    if (!is_builtin_group(group_kind_of(object).group) && !is_policy(object) &&
+        !workload_kind_of(object, settings.pod_templates)) {
+      kinds.insert(subject.id().kind);
+    }
+  }
+  return {kinds.begin(), kinds.end()};
+}
+
+}  // namespace
+
+Gate::Gate(Settings settings, Documents policies, Documents facts)
+    : settings_(std::move(settings)), cluster_(settings_.kube_version, settings_.cluster_complete) {
+  policies = unwrap_lists(std::move(policies));
+  facts = unwrap_lists(std::move(facts));
+  policies_ = PolicySet(settings_, policies, facts);
+  std::erase_if(facts, [](const Document& fact) { return podsecurity::is_configuration(fact.value); });
+  // What policies look up may stand beside them. Test resources may too, and those must not become facts.
+  std::erase_if(policies, [](const Document& document) {
+    const GroupKind kind = group_kind_of(document.value);
+    return is_builtin_group(kind.group) && kind.kind != "ConfigMap";
+  });
+  append_documents(facts, std::move(policies));
+  // CRDs say which of the other objects have a namespace.
+  std::ranges::stable_partition(facts, is_crd, &Document::value);
+  for (Document& fact : facts) {
+    require_object(fact);
+    cluster_.add(std::move(fact.value));
+  }
+}
+
+Judgement Gate::judge(Documents render, std::string_view default_namespace) const {
+  render = unwrap_lists(std::move(render));
+  Cluster cluster = Cluster::above(cluster_);
+  const User user = User::named(settings_.user);
+  Run run{settings_, cluster, user, {{"Pod", policies_.for_kind("Pod")}}};
+  for (const Document& document : render) {
+    require_object(document);
+    if (const std::string& kind = kind_of(document.value); !run.policies_by_kind.contains(kind)) {
+      run.policies_by_kind[kind] = policies_.for_kind(kind);
+    }
+    if (is_crd(document.value)) {
+      cluster.add(document.value);
+    }
+  }
+  Subjects subjects;
+  for (Document& document : render) {
+    require_pod_template(subjects.emplace_back(std::move(document), run, default_namespace));
+  }
+  warn_of_duplicates(subjects);
+
+  add_facts(subjects, cluster, [](const Subject&) { return true; });
+  for (int round = 0; round < 3; ++round) {
+    std::set<ResourceId> changed;
+    for (Subject& subject : subjects) {
+      if (mutation_round(subject) == round) {
+        mutate(subject, run);
+        if (&subject.judged() != &subject.authored()) {
+          changed.insert(subject.id());
+        }
+      }
+    }
+    add_facts(subjects, cluster, [&](const Subject& subject) { return changed.contains(subject.id()); });
+  }
+  for (Subject& subject : subjects) {
+    validate(subject, run);
+  }
+
+  Judgement judgement{.opaque_kinds = opaque_kinds_of(subjects, settings_)};
+  for (const Result& warning : policies_.warnings()) {
+    add_to_judgement(warning, settings_, judgement);
+  }
+  for (Subject& subject : subjects) {
+    std::move(subject).conclude(judgement);
+  }
+  return judgement;
+}
+
+}  // namespace rendergate

@@ -1,0 +1,109 @@
+#include "engine/gate/losses.h"
+
+#include "engine/patch/list_index.h"
+
+namespace rendergate {
+namespace {
+
+// One value as it stood in each version.
+using Versions = std::vector<const Json*>;
+
+// Whether `whole` still says all that `part` does.
+bool still_says(const Json& whole, const Json& part) {
+  if (part.is_object() && whole.is_object()) {
+    return std::ranges::all_of(
+        members_of(part), [&](const auto& member) { return still_says(field(whole, member.first), member.second); });
+  }
+  if (part.is_array() && whole.is_array()) {
+    return std::ranges::all_of(items_of(part), [&](const Json& item) {
+      return std::ranges::any_of(items_of(whole), [&](const Json& other) { return still_says(other, item); });
+    });
+  }
+  return part.is_null() || whole == part;
+}
+
+class LossFinder {
+ public:
+  void visit(const Versions& versions, const Type& type) {
+    const Json& before = *versions[versions.size() - 2];
+    const Json& after = *versions.back();
+    if (before == after || before.empty()) {
+      return;
+    }
+    if (before.is_object() && after.is_object()) {
+      visit_map(versions, before, type);
+    } else if (before.is_array() && after.is_array()) {
+      visit_list(versions, items_of(before), type);
+    } else {
+      // What was only added to stays with whoever began it.
+      const auto has_it = [&](const Json* value) {
+        return before.is_structured() ? !value->is_null() : *value == before;
+      };
+      std::size_t written_in = versions.size() - 2;
+      while (written_in > 0 && has_it(versions[written_in - 1])) {
+        --written_in;
+      }
+      losses_.push_back({path_, &before, !after.is_null(), written_in});
+    }
+  }
+
+  std::vector<Loss> take_losses() { return std::move(losses_); }
+
+ private:
+  void visit_map(const Versions& versions, const Json& before, const Type& type) {
+    Versions members(versions.size());
+    for (const auto& [key, value] : members_of(before)) {
+      for (std::size_t v = 0; v < versions.size(); ++v) {
+        members[v] = &field(*versions[v], key);
+      }
+      path_.push(key);
+      visit(members, type.member(key));
+      path_.pop();
+    }
+  }
+
+  static const Json& counterpart(const Json& element, const Json& list, const ListIndex& index, const Type& type,
+                                 bool newest) {
+    if (const auto at = index.find(element)) {
+      return items_of(list)[*at];
+    }
+    if (type.merge_keys.empty() && element.is_structured()) {
+      for (const Json& other : items_of(list)) {
+        if (newest ? still_says(other, element) : still_says(element, other)) {
+          return newest ? element : other;
+        }
+      }
+    }
+    return null_json();
+  }
+
+  void visit_list(const Versions& versions, const Json::array_t& before, const Type& type) {
+    std::vector<ListIndex> indexes;
+    indexes.reserve(versions.size());
+    for (const Json* list : versions) {
+      indexes.emplace_back(items_of(*list), type);
+    }
+    Versions elements(versions.size());
+    for (std::size_t i = 0; i < before.size(); ++i) {
+      for (std::size_t v = 0; v < versions.size(); ++v) {
+        elements[v] = &counterpart(before[i], *versions[v], indexes[v], type, v + 1 == versions.size());
+      }
+      path_.push(i);
+      visit(elements, type.item());
+      path_.pop();
+    }
+  }
+
+  FieldPath path_;
+  std::vector<Loss> losses_;
+};
+
+}  // namespace
+
+std::vector<Loss> find_losses(const std::vector<const Json*>& versions, const Type& type) {
+  LossFinder finder;
+  finder.visit(versions, type);
+  return finder.take_losses();
+}
+
+}  // namespace rendergate

@@ -1,0 +1,138 @@
+#include "engine/gate/policy_set.h"
+
+#include "engine/policy/kyverno/cluster_policy.h"
+#include "engine/policy/nodegroup/node_group_policy.h"
+#include "engine/policy/podsecurity/admission.h"
+
+namespace rendergate {
+namespace {
+
+// Collects what the documents compile to.
+struct Compiled {
+  std::shared_ptr<const kyverno::Installation> kyverno;
+  std::vector<NodeGroup> node_groups;
+  std::vector<PolicyPtr> policies;
+  Outcomes warnings;
+};
+
+void load_kyverno_policy(const Document& document, Compiled& compiled) {
+  compiled.policies.push_back(kyverno::compile_policy(document, compiled.kyverno, compiled.warnings));
+}
+
+void load_node_group(const Document& document, Compiled& compiled) {
+  compiled.node_groups.push_back(NodeGroup::read(document));
+}
+
+void refuse_by_name(const Document& document, Compiled& /*compiled*/) {
+  Cursor(document)["kind"].fail("the gate cannot evaluate this kind of policy; leave it out of the policy paths");
+}
+
+struct PolicyKind {
+  GroupKind kind;
+  void (*load)(const Document&, Compiled&);
+};
+
+constexpr std::array kPolicyKinds = std::to_array<PolicyKind>({
+    {{"rendergate", "NodeGroup"}, load_node_group},
+    {{"kyverno.io", "ClusterPolicy"}, load_kyverno_policy},
+    {{"kyverno.io", "Policy"}, load_kyverno_policy},
+    {{"kyverno.io", "PolicyException"}, refuse_by_name},
+    {{"policies.kyverno.io", "ValidatingPolicy"}, refuse_by_name},
+    {{"policies.kyverno.io", "MutatingPolicy"}, refuse_by_name},
+    {{"policies.kyverno.io", "GeneratingPolicy"}, refuse_by_name},
+    {{"policies.kyverno.io", "ImageValidatingPolicy"}, refuse_by_name},
+    {{"policies.kyverno.io", "NamespacedValidatingPolicy"}, refuse_by_name},
+    {{"policies.kyverno.io", "NamespacedMutatingPolicy"}, refuse_by_name},
+    {{"policies.kyverno.io", "NamespacedGeneratingPolicy"}, refuse_by_name},
+    {{"policies.kyverno.io", "NamespacedImageValidatingPolicy"}, refuse_by_name},
+    {{"policies.kyverno.io", "PolicyException"}, refuse_by_name},
+    {{"admissionregistration.k8s.io", "ValidatingAdmissionPolicy"}, refuse_by_name},
+    {{"admissionregistration.k8s.io", "ValidatingAdmissionPolicyBinding"}, refuse_by_name},
+    {{"admissionregistration.k8s.io", "MutatingAdmissionPolicy"}, refuse_by_name},
+    {{"admissionregistration.k8s.io", "MutatingAdmissionPolicyBinding"}, refuse_by_name},
+});
+
+const PolicyKind* policy_kind_of(const Json& object) {
+  const auto* found = std::ranges::find(kPolicyKinds, group_kind_of(object), &PolicyKind::kind);
+  return found == kPolicyKinds.end() ? nullptr : found;
+}
+
+// A policy with a slip in its kind or its group would otherwise be taken for some other object, and do nothing.
+void refuse_near_miss(const Document& document) {
+  const GroupKind given = group_kind_of(document.value);
+  for (const auto& [kind, load] : kPolicyKinds) {
+    const bool same_group = given.group == kind.group || (given.group.empty() && kind.kind != "Policy");
+    const bool near = given.kind == kind.kind ? same_group || closest_word(given.group, {kind.group})
+                                              : same_group && closest_word(given.kind, {kind.kind});
+    if (near) {
+      Cursor(document).fail(concat("unknown apiVersion or kind; did you mean ", kind.kind, " of ", kind.group, '?'));
+    }
+  }
+}
+
+// Sorted by name, which is the order in which they run.
+std::vector<const Document*> choose_policies(const Documents& policies, const Documents& facts) {
+  std::map<std::tuple<std::string_view, GroupKind, std::string_view>, const Document*> chosen;
+  const auto key_of = [](const Json& object) {
+    const bool scoped = !is_known_cluster_scoped(group_kind_of(object));
+    return std::tuple(std::string_view(name_of(object)), group_kind_of(object),
+                      scoped ? std::string_view(namespace_of(object)) : "");
+  };
+  for (const Document& document : policies) {
+    if (!is_policy(document.value)) {
+      refuse_near_miss(document);
+      continue;
+    }
+    const auto [entry, added] = chosen.try_emplace(key_of(document.value), &document);
+    if (!added && entry->second->value != document.value) {
+      Cursor(document).fail("another policy of this name is at " + entry->second->source.describe());
+    }
+  }
+  for (const Document& document : facts) {
+    if (is_policy(document.value)) {
+      chosen.try_emplace(key_of(document.value), &document);
+    }
+  }
+  std::vector<const Document*> documents;
+  documents.reserve(chosen.size());
+  for (const auto& [key, document] : chosen) {
+    documents.push_back(document);
+  }
+  return documents;
+}
+
+}  // namespace
+
+bool is_policy(const Json& object) { return policy_kind_of(object) != nullptr; }
+
+PolicySet::PolicySet(const Settings& settings, const Documents& policies, const Documents& facts) {
+  Compiled compiled{std::make_shared<const kyverno::Installation>(settings.kyverno)};
+  for (const Document* document : choose_policies(policies, facts)) {
+    policy_kind_of(document->value)->load(*document, compiled);
+    for (Outcome& warning : std::exchange(compiled.warnings, {})) {
+      warnings_.push_back({.finding = std::move(warning.finding),
+                           .file = document->source.file,
+                           .line = document->source.line_of(warning.path)});
+    }
+  }
+  if (!compiled.node_groups.empty()) {
+    policies_.push_back(make_node_group_policy(std::move(compiled.node_groups)));
+  }
+  policies_.push_back(podsecurity::make_admission(facts));
+  policies_.insert(policies_.end(), compiled.policies.begin(), compiled.policies.end());
+}
+
+KindPolicies PolicySet::for_kind(std::string_view kind) const {
+  KindPolicies found;
+  for (const PolicyPtr& policy : policies_) {
+    if (policy->mutates(kind)) {
+      found.mutating.push_back(policy.get());
+    }
+    if (policy->validates(kind)) {
+      found.validating.push_back(policy.get());
+    }
+  }
+  return found;
+}
+
+}  // namespace rendergate

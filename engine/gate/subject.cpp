@@ -1,0 +1,107 @@
+#include "engine/gate/subject.h"
+
+#include "engine/patch/diff.h"
+
+namespace rendergate {
+namespace {
+
+// The same place in what the author wrote, where the elements of a list may stand in another order or be missing.
+FieldPath locate_in(const Json& authored, const FieldPath& path, const Json& root) {
+  FieldPath located;
+  const Json* own = &authored;
+  const Json* judged = &root;
+  for (FieldPath::Step step : path.steps()) {
+    judged = &step_into(*judged, step);
+    const std::string& name = text_at(*judged, "name");
+    if (std::holds_alternative<std::size_t>(step) && !name.empty() && text_at(step_into(*own, step), "name") != name) {
+      const Json::array_t& items = items_of(*own);
+      const auto same = std::ranges::find_if(items, [&](const Json& item) { return text_at(item, "name") == name; });
+      step = static_cast<std::size_t>(same - items.begin());
+    }
+    own = &step_into(*own, step);
+    located.push(std::move(step));
+  }
+  return located;
+}
+
+}  // namespace
+
+Subject::Subject(Document document, const Run& run, std::string_view default_namespace)
+    : run_(&run),
+      document_(std::move(document)),
+      id_(ResourceId::of(authored(), run.cluster.namespace_for(authored(), default_namespace))),
+      workload_(workload_kind_of(authored(), run.settings.pod_templates)) {}
+
+void Subject::set_mutated(Json emitted, Json judged, Strings rules) {
+  emitted_ = emitted == authored() ? Json() : std::move(emitted);
+  judged_ = std::move(judged);
+  rules_ = std::move(rules);
+}
+
+Request Subject::request_for(const Json& object) const {
+  return {.object = &object,
+          .cluster = &run_->cluster,
+          .user = &run_->user,
+          .namespace_name = id_.namespace_name,
+          .explain = run_->settings.explain};
+}
+
+Request Subject::request_for_pod(const Json& pod) const {
+  Request request = request_for(pod);
+  if (!workload_->is_bare_pod()) {
+    // An operator's account is not known, and must not enjoy the GitOps controller's exemptions.
+    static const User kOperator = User::service_account("unknown", "operator");
+    request.user = workload_->pod_creator() != nullptr ? workload_->pod_creator() : &kOperator;
+    request.workload_kind = id_.kind;
+  }
+  return request;
+}
+
+void Subject::report(Outcome outcome, const Json& object) { add_result(std::move(outcome), object, {}); }
+
+void Subject::report_on_pod(Outcome outcome, const Json& pod) {
+  const bool from_workload =
+      outcome.path == FieldPath{"metadata", "name"} || outcome.path == FieldPath{"metadata", "namespace"};
+  add_result(std::move(outcome), pod, from_workload ? FieldPath() : workload_->template_path);
+}
+
+void Subject::add_result(Outcome outcome, const Json& root, const FieldPath& prefix) {
+  const Settings& settings = run_->settings;
+  const Status status = outcome.finding.status;
+  if ((status == Status::pass || status == Status::skip) && !settings.list_passes && !settings.explain) {
+    ++(status == Status::pass ? passes_ : skips_);
+    return;
+  }
+  outcome.finding.blocking = outcome.finding.blocking || (outcome.is_warning && settings.strict);
+  Result result{std::move(outcome.finding), id_, "", source().file, source().line, source().line};
+  if (!outcome.path.empty()) {
+    result.path = concat(prefix.describe(), prefix.empty() ? "" : ".", outcome.path.describe(root));
+    result.line = source().line_of(prefix / locate_in(prefix.in(authored()), outcome.path, root));
+  }
+  results_.push_back(std::move(result));
+}
+
+void Subject::conclude(Judgement& judgement) && {
+  const Settings& settings = run_->settings;
+  judgement.summary.pass += passes_;
+  judgement.summary.skip += skips_;
+  for (Result& result : results_) {
+    add_to_judgement(std::move(result), settings, judgement);
+  }
+  if (is_mutated()) {
+    judgement.changes.push_back({id_, std::move(rules_), settings.diff ? diff_objects(authored(), emitted_) : ""});
+    if (!settings.audit) {
+      document_.value = std::move(emitted_);
+    }
+  }
+  judgement.documents.push_back(std::move(document_));
+}
+
+void add_to_judgement(Result result, const Settings& settings, Judgement& judgement) {
+  Finding& finding = result.finding;
+  finding.blocking = !settings.audit && (finding.blocking || (settings.strict && finding.status == Status::warn));
+  judgement.summary.count(finding.status);
+  judgement.results.push_back(std::move(result));
+}
+
+}  // namespace rendergate

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/gate/policy_set.h"
+#include "engine/kube/workload.h"
+
+namespace rendergate {
+
+// What every step of one run shares.
+struct Run {
+  const Settings& settings;
+  const Cluster& cluster;
+  const User& user;
+  std::map<std::string, KindPolicies, std::less<>> policies_by_kind;
+
+  const KindPolicies& policies_for(std::string_view kind) const { return policies_by_kind.find(kind)->second; }
+};
+
+// One object of the render on its way through the gate.
+class Subject {
+ public:
+  Subject(Document document, const Run& run, std::string_view default_namespace);
+
+  const Json& authored() const { return document_.value; }
+  const Source& source() const { return document_.source; }
+  const ResourceId& id() const { return id_; }
+
+  // As the cluster will hold it.
+  const Json& judged() const { return judged_.is_null() ? emitted() : judged_; }
+
+  // As the gate writes it, which leaves out what Kyverno will add by itself.
+  const Json& emitted() const { return is_mutated() ? emitted_ : authored(); }
+  bool is_mutated() const { return !emitted_.is_null(); }
+
+  // `judged` is null if it is the same as `emitted`.
+  void set_mutated(Json emitted, Json judged, Strings rules);
+
+  // Nothing unless the object has a pod template.
+  const std::optional<WorkloadKind>& workload() const { return workload_; }
+  void leave_pods_unjudged() { workload_.reset(); }
+
+  Request request_for(const Json& object) const;
+  Request request_for_pod(const Json& pod) const;
+
+  // The outcome's path is in `object`, a version of the subject, or in its Pod.
+  void report(Outcome outcome, const Json& object);
+  void report_on_pod(Outcome outcome, const Json& pod);
+
+  // Hands over the document, the results and the change.
+  void conclude(Judgement& judgement) &&;
+
+ private:
+  void add_result(Outcome outcome, const Json& root, const FieldPath& prefix);
+
+  const Run* run_;
+  Document document_;
+  ResourceId id_;
+  std::optional<WorkloadKind> workload_;
+  Json emitted_;
+  Json judged_;
+  Strings rules_;
+  std::vector<Result> results_;
+  std::size_t passes_ = 0;
+  std::size_t skips_ = 0;
+};
+
+// Applies the settings that decide what blocks, and counts the result.
+void add_to_judgement(Result result, const Settings& settings, Judgement& judgement);
+
+}  // namespace rendergate

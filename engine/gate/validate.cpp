@@ -1,0 +1,88 @@
+#include "engine/gate/validate.h"
+
+#include "engine/kube/api_types.h"
+#include "engine/kube/defaults.h"
+#include "engine/kube/projection.h"
+
+namespace rendergate {
+namespace {
+
+Outcome decoding_outcome(bool blocks, FieldPath path, std::string message, std::string context) {
+  return {{blocks ? Status::fail : Status::warn, blocks, Check::admission, "kube-apiserver", "schema",
+           std::move(message), std::move(context)},
+          std::move(path)};
+}
+
+void report_shape_problems(Subject& subject, const Json& object) {
+  const std::optional<WorkloadKind>& kind = subject.workload();
+  const bool custom = !is_builtin_group(group_kind_of(object).group);
+  std::vector<ShapeProblem> problems = check_shape(object, api_type(group_kind_of(object)));
+  if (kind && custom) {
+    for (ShapeProblem& problem : check_shape(kind->template_path.in(object), api_type_named("PodTemplate"))) {
+      problem.path = kind->template_path / problem.path;
+      problems.push_back(std::move(problem));
+    }
+  }
+  // A field of the wrong type would hide from the checks on pods and namespaces, so there it denies.
+  const bool guarded = kind || subject.id().kind == "Namespace";
+  for (ShapeProblem& problem : problems) {
+    if (problem.kind == ShapeProblem::Kind::wrong_value) {
+      subject.report(decoding_outcome(guarded, std::move(problem.path), std::move(problem.message),
+                                      "The API server cannot decode it"),
+                     object);
+    } else if (problem.kind == ShapeProblem::Kind::misspelled_field) {
+      subject.report(decoding_outcome(false, std::move(problem.path), std::move(problem.message),
+                                      "The API server drops or refuses a field that it does not know"),
+                     object);
+    }
+  }
+}
+
+Outcomes run_validations(const KindPolicies& policies, const Request& request) {
+  Outcomes outcomes;
+  for (const Policy* policy : policies.validating) {
+    policy->validate(request, outcomes);
+  }
+  return outcomes;
+}
+
+}  // namespace
+
+void require_pod_template(Subject& subject) {
+  const std::optional<WorkloadKind>& kind = subject.workload();
+  const Json& object = subject.authored();
+  if (!kind || kind->template_path.in(object).is_object()) {
+    return;
+  }
+  // A Rollout can borrow the template of a Deployment, which is judged by itself.
+  if (kind->controller != Controller::rollout || field(object, "spec", "workloadRef").is_null()) {
+    const bool is_partial =
+        has_substring(text_at(annotations_of(object), "argocd.argoproj.io/sync-options"), "ServerSideApply=true");
+    subject.report(decoding_outcome(kind->controller != Controller::custom && !is_partial, kind->template_path,
+                                    "there is no pod template here, so no pod was judged", ""),
+                   object);
+  }
+  subject.leave_pods_unjudged();
+}
+
+void validate(Subject& subject, const Run& run) {
+  const std::optional<WorkloadKind>& kind = subject.workload();
+  const std::string& namespace_name = subject.id().namespace_name;
+  report_shape_problems(subject, subject.judged());
+  if (const KindPolicies& own = run.policies_for(subject.id().kind);
+      !own.validating.empty() && !(kind && kind->is_bare_pod())) {
+    const Json served = as_served(subject.judged(), namespace_name);
+    for (Outcome& outcome : run_validations(own, subject.request_for(served))) {
+      subject.report(std::move(outcome), served);
+    }
+  }
+  if (kind) {
+    Json pod = project_pod(subject.judged(), *kind, namespace_name, run.cluster);
+    finish_pod(pod, *kind);
+    for (Outcome& outcome : run_validations(run.policies_for("Pod"), subject.request_for_pod(pod))) {
+      subject.report_on_pod(std::move(outcome), pod);
+    }
+  }
+}
+
+}  // namespace rendergate

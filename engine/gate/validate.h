@@ -1,0 +1,13 @@
+#pragma once
+
+#include "engine/gate/subject.h"
+
+namespace rendergate {
+
+// Reports a workload without a template, which then has no pods to judge.
+void require_pod_template(Subject& subject);
+
+// Judges the mutated object and a Pod freshly projected from it.
+void validate(Subject& subject, const Run& run);
+
+}  // namespace rendergate

@@ -1,0 +1,181 @@
+#include "engine/gate/write_back.h"
+
+#include "engine/kube/api_types.h"
+#include "engine/kube/defaults.h"
+#include "engine/kube/secret.h"
+#include "engine/patch/list_index.h"
+
+namespace rendergate {
+namespace {
+
+using Links = std::vector<std::optional<std::size_t>>;
+
+// For each of `items`, the element of `before` that it stands for. Without a merge key that is an equal element, or
+// else one that `same_place` accepts at the same index.
+template <typename SamePlace>
+Links link_elements(const Json::array_t& items, const Json::array_t& before, const Type& type, SamePlace same_place) {
+  ListIndex index(before, type);
+  Links links;
+  links.reserve(items.size());
+  for (const Json& item : items) {
+    links.push_back(index.take(item));
+  }
+  for (std::size_t i = 0; type.merge_keys.empty() && i < std::min(items.size(), before.size()); ++i) {
+    if (!links[i] && !index.is_taken(i) && same_place(i)) {
+      links[i] = i;
+      index.take_at(i);
+    }
+  }
+  return links;
+}
+
+class ChangeWriter {
+ public:
+  ChangeWriter(FieldPath path, std::vector<FieldPath>& dropped) : path_(std::move(path)), dropped_(dropped) {}
+
+  // `authored` is null where the author wrote nothing, and stays so unless there is something to write.
+  void write(const Json& before, const Json& after, Json& authored, const Type& type) {
+    if (before == after) {
+      return;
+    }
+    if (before.is_object() && after.is_object()) {
+      write_map(before, after, authored, type);
+    } else if (before.is_array() && after.is_array()) {
+      write_list(items_of(before), items_of(after), authored, type);
+    } else {
+      authored = after;
+    }
+  }
+
+  void write_member(const Json& before, const Json& after, Json& authored, const Type& type, const std::string& key) {
+    const Json& old_value = field(before, key);
+    const Json& new_value = field(after, key);
+    if (old_value == new_value) {
+      return;
+    }
+    Json* own = find_field(authored, key);
+    Json value = own != nullptr ? std::move(*own) : Json();
+    path_.push(key);
+    write(old_value, new_value, value, type.member(key));
+    path_.pop();
+    if (value.is_null()) {
+      erase_field(authored, key);
+    } else {
+      ensure_field(authored, key) = std::move(value);
+    }
+  }
+
+ private:
+  void write_map(const Json& before, const Json& after, Json& authored, const Type& type) {
+    for (const auto& [key, value] : members_of(after)) {
+      write_member(before, after, authored, type, key);
+    }
+    for (const auto& [key, value] : members_of(before)) {
+      if (!after.contains(key)) {
+        erase_field(authored, key);
+      }
+    }
+  }
+
+  void write_list(const Json::array_t& before, const Json::array_t& after, Json& authored, const Type& type) {
+    const Json::array_t& own = items_of(authored);
+    const Json own_defaulted = with_defaults(authored, type);
+    const Links own_links = link_elements(items_of(own_defaulted), before, type, [](std::size_t) { return true; });
+    Links author_of(before.size());
+    Json::array_t written;
+    for (std::size_t i = 0; i < own.size(); ++i) {
+      if (own_links[i]) {
+        author_of[*own_links[i]] = i;
+      } else {
+        written.push_back(own[i]);
+      }
+    }
+    // Another toleration in the place of a default one is a new entry. One with the same key is an edit to it.
+    const Links links = link_elements(after, before, type, [&](std::size_t i) {
+      return after[i].is_object() && field(after[i], "key") == field(before[i], "key");
+    });
+    for (std::size_t i = 0; i < after.size(); ++i) {
+      path_.push(i);
+      if (!links[i]) {
+        written.push_back(after[i]);
+      } else if (const auto author = author_of[*links[i]]) {
+        write(before[*links[i]], after[i], written.emplace_back(own[*author]), type.item());
+      } else if (before[*links[i]] != after[i]) {
+        dropped_.push_back(path_);
+      }
+      path_.pop();
+    }
+    if (!written.empty() || !own.empty()) {
+      authored = std::move(written);
+    }
+  }
+
+  FieldPath path_;
+  std::vector<FieldPath>& dropped_;
+};
+
+void refuse_if_changed(const FieldPath& path, const Json& before, const Json& after, WrittenBack& result) {
+  if (path.in(before) != path.in(after)) {
+    result.refused.push_back(path);
+  }
+}
+
+void refuse_new_identity(const Json& before, const Json& after, WrittenBack& result) {
+  static const std::array<FieldPath, 4> kIdentity = {FieldPath{"apiVersion"}, FieldPath{"kind"},
+                                                     FieldPath{"metadata", "name"}, FieldPath{"metadata", "namespace"}};
+  for (const FieldPath& path : kIdentity) {
+    refuse_if_changed(path, before, after, result);
+  }
+}
+
+}  // namespace
+
+WrittenBack write_back_object(const Json& authored, const Json& before, const Json& after) {
+  WrittenBack result{authored};
+  refuse_new_identity(before, after, result);
+  if (!result.refused.empty()) {
+    return result;
+  }
+  ChangeWriter({}, result.dropped).write(before, after, result.object, api_type(group_kind_of(before)));
+  // The API server lets stringData overwrite data, which would undo the change.
+  if (Json* plain = is_secret(before) ? find_field(result.object, "stringData") : nullptr) {
+    for (const auto& [key, value] : members_at(before, "data")) {
+      if (field(after, "data", key) != value) {
+        erase_field(*plain, key);
+      }
+    }
+  }
+  return result;
+}
+
+WrittenBack write_back_pod(const Json& authored, const WorkloadKind& kind, const Json& before, const Json& after) {
+  if (kind.is_bare_pod()) {
+    return write_back_object(authored, before, after);
+  }
+  WrittenBack result{authored};
+  refuse_new_identity(before, after, result);
+  refuse_if_changed({"metadata", "generateName"}, before, after, result);
+  refuse_if_changed({"metadata", "ownerReferences"}, before, after, result);
+  // The controller sets its own labels after the template's, and selects its pods by them.
+  for (const auto& [key, value] : members_of(labels_of(before))) {
+    if (!labels_of(kind.template_path.in(authored)).contains(key)) {
+      refuse_if_changed({"metadata", "labels", key}, before, after, result);
+    }
+  }
+  if (!result.refused.empty()) {
+    return result;
+  }
+  Json& pod_template = kind.template_path.ensure_in(result.object);
+  ChangeWriter({}, result.dropped).write_member(before, after, pod_template, api_type_named("PodTemplate"), "spec");
+  Json metadata = field(pod_template, "metadata");
+  for (const char* key : {"labels", "annotations", "finalizers"}) {
+    ChangeWriter({"metadata"}, result.dropped)
+        .write_member(field(before, "metadata"), field(after, "metadata"), metadata, api_type_named("Meta"), key);
+  }
+  if (!metadata.is_null()) {
+    ensure_field(pod_template, "metadata") = std::move(metadata);
+  }
+  return result;
+}
+
+}  // namespace rendergate

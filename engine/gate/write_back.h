@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "engine/document/schema.h"
+#include "engine/kube/workload.h"
+
+namespace rendergate {
+
+struct WrittenBack {
+  Json object;
+
+  // Paths in the mutated copy. Edits to entries that the cluster adds are dropped, and changes that the author's
+  // object cannot hold are refused.
+  std::vector<FieldPath> dropped;
+  std::vector<FieldPath> refused;
+};
+
+// Carries what changed from `before` to `after`, two defaulted copies of `authored`, over to `authored` itself.
+WrittenBack write_back_object(const Json& authored, const Json& before, const Json& after);
+
+// The same for two copies of the Pod that the workload `authored` creates.
+WrittenBack write_back_pod(const Json& authored, const WorkloadKind& kind, const Json& before, const Json& after);
+
+}  // namespace rendergate

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "engine/document/schema.h"
+
+namespace rendergate {
+
+// Finds the elements of a list by what identifies them: their first merge key, or else their whole value.
+class ListIndex {
+ public:
+  // `list_type` may be Type::any(), to find elements by their whole value.
+  ListIndex(const Json::array_t& items, const Type& list_type);
+
+  // The first element like this one. A further merge key, such as a port's protocol, counts if both have it.
+  std::optional<std::size_t> find(const Json& element) const { return search(element, false); }
+
+  // The same among the elements that are not yet taken, which it then is.
+  std::optional<std::size_t> take(const Json& element);
+
+  void take_at(std::size_t index) { taken_[index] = true; }
+  bool is_taken(std::size_t index) const { return taken_[index]; }
+
+ private:
+  struct Alike {
+    std::vector<std::size_t> indices;
+    mutable std::size_t first_free = 0;
+  };
+
+  std::string identity(const Json& element) const;
+  std::optional<std::size_t> search(const Json& element, bool only_free) const;
+
+  const Json::array_t& items_;
+  const Strings& keys_;
+  std::unordered_map<std::string, Alike> by_identity_;
+  std::vector<bool> taken_;
+};
+
+}  // namespace rendergate
