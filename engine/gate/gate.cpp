@@ -80,7 +80,7 @@ Gate::Gate(Settings settings, Documents policies, Documents facts)
   });
   append_documents(facts, std::move(policies));
   // CRDs say which of the other objects have a namespace.
-  std::ranges::stable_partition(facts, is_crd, &Document::value);
+  std::stable_partition(facts.begin(), facts.end(), [](const Document& fact) { return is_crd(fact.value); });
   for (Document& fact : facts) {
     require_object(fact);
     cluster_.add(std::move(fact.value));
