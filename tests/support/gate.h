@@ -1,0 +1,51 @@
+#pragma once
+
+#include <string>
+
+#include "engine/document/yaml_reader.h"
+#include "engine/gate/gate.h"
+
+namespace rendergate {
+
+// What the gate is given, as YAML streams.
+struct GateInput {
+  std::string policies;
+  std::string facts;
+  std::string manifests;
+  Settings settings;
+};
+
+// Objects that name no namespace land in "default".
+inline Judgement judge_yaml(const GateInput& input) {
+  const Gate gate(input.settings, read_documents(input.policies, "policies.yaml"),
+                  read_documents(input.facts, "facts.yaml"));
+  return gate.judge(read_documents(input.manifests, "app.yaml"), "default");
+}
+
+// A line for each result: "fail! policy/rule path: message", where "!" marks one that blocks.
+inline std::string results_text(const Judgement& judgement) {
+  Strings lines;
+  for (const Result& result : judgement.results) {
+    const Finding& finding = result.finding;
+    lines.push_back(concat(to_string(finding.status), finding.blocking ? "! " : " ", finding.policy, '/', finding.rule,
+                           result.path.empty() ? "" : " ", result.path, ": ", finding.message));
+  }
+  return join(lines, "\n");
+}
+
+// An enforcing ClusterPolicy with one rule, "r", for `kind`. `body` is the rest of the rule, in flow style.
+inline std::string one_rule_policy(std::string_view name, std::string_view kind, std::string_view body) {
+  return concat("---\napiVersion: kyverno.io/v1\nkind: ClusterPolicy\nmetadata: {name: ", name,
+                "}\nspec: {validationFailureAction: Enforce, rules: [{name: r, match: {any: [{resources: {kinds: [",
+                kind, "]}}]}, ", body, "}]}\n");
+}
+
+// The Deployment "web", whose pods have the label app=web. `pod_spec` holds the fields of their spec, in flow style.
+inline std::string web_deployment(std::string_view pod_spec = "containers: [{name: app, image: 'app:1'}]") {
+  return concat(
+      "---\napiVersion: apps/v1\nkind: Deployment\nmetadata: {name: web}\nspec:\n  selector: {matchLabels: {app: web}}"
+      "\n  template:\n    metadata: {labels: {app: web}}\n    spec: {",
+      pod_spec, "}\n");
+}
+
+}  // namespace rendergate
