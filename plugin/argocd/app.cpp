@@ -1,7 +1,6 @@
 #include "plugin/argocd/app.h"
 
 #include "plugin/argocd/parameters.h"
-#include "plugin/config/duration.h"
 
 namespace rendergate::argocd {
 namespace {

@@ -14,22 +14,34 @@ constexpr std::array<std::string_view, 9> kBuildVariables{
     "ARGOCD_APP_REVISION",    "ARGOCD_APP_REVISION_SHORT",  "ARGOCD_APP_REVISION_SHORT_8",
     "ARGOCD_APP_SOURCE_PATH", "ARGOCD_APP_SOURCE_REPO_URL", "ARGOCD_APP_SOURCE_TARGET_REVISION"};
 
-// Puts in Argo CD's build variables, written $NAME or ${NAME}; $$ is a dollar. No other variable can be read this way.
-std::string with_build_variables(std::string_view text, const Variables& variables) {
+// Removes from `text`, which follows a dollar, the name that Go's os.Expand finds there. Nothing if there is no name.
+std::optional<std::string_view> take_variable_name(std::string_view& text) {
+  constexpr std::string_view kOneCharacterNames = "*#$@!?-0123456789";
   constexpr std::string_view kNameCharacters = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_";
+  if (text.starts_with('{')) {
+    const std::size_t close = text.find('}');
+    const std::string_view name = close == std::string_view::npos ? "" : text.substr(1, close - 1);
+    text.remove_prefix(close == std::string_view::npos ? 1 : close + 1);
+    return name;
+  }
+  const bool is_short = !text.empty() && contains(kOneCharacterNames, text.front());
+  const std::string_view name = text.substr(0, is_short ? 1 : text.find_first_not_of(kNameCharacters));
+  text.remove_prefix(name.size());
+  return name.empty() ? std::nullopt : std::optional(name);
+}
+
+// Puts in Argo CD's build variables, written $NAME or ${NAME}; $$ is a dollar. As in Argo CD, any other name gives
+// nothing, so the sidecar's own environment cannot be read this way.
+std::string with_build_variables(std::string_view text, const Variables& variables) {
   std::string out;
   for (std::size_t dollar = text.find('$'); dollar != std::string_view::npos; dollar = text.find('$')) {
     out += text.substr(0, dollar);
     text.remove_prefix(dollar + 1);
-    const bool braced = text.starts_with('{');
-    const std::string_view rest = text.substr(braced ? 1 : 0);
-    const std::string_view name = rest.substr(0, rest.find_first_not_of(kNameCharacters));
-    if (contains(kBuildVariables, name) && (!braced || rest.substr(name.size()).starts_with('}'))) {
-      out += variables(std::string(name));
-      text.remove_prefix(name.size() + (braced ? 2 : 0));
-    } else {
+    const auto name = take_variable_name(text);
+    if (!name || *name == "$") {
       out += '$';
-      text.remove_prefix(text.starts_with('$') ? 1 : 0);
+    } else if (contains(kBuildVariables, *name)) {
+      out += variables(std::string(*name));
     }
   }
   return concat(out, text);

@@ -1,6 +1,5 @@
 #include "plugin/commands/gating.h"
 
-#include "plugin/config/duration.h"
 #include "plugin/render/renderers.h"
 
 namespace rendergate {

@@ -37,6 +37,9 @@ struct Config {
   void default_kube_version();
 };
 
+// Seconds ("30", "0.5") or Go's form ("90s", "1m30s"). Nothing unless it is above zero and below a year.
+std::optional<Seconds> parse_timeout(std::string_view text);
+
 // The file that `option` names, else the variable's, else the default if it exists. Never one found near an app.
 std::optional<fs::path> find_config_file(const std::string& option);
 

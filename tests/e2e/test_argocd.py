@@ -79,19 +79,19 @@ def test_chart_gets_its_parameters_and_matches_the_native_render(argocd, reposit
     parameters = [
         {"name": "helm-value-files", "array": ["../prod.yaml"]},
         {"name": "helm-values", "string": "replicas: 3\nimage: {tag: '2'}"},
-        {"name": "helm-parameters", "map": {"image.tag": "v3"}},
+        {"name": "helm-parameters", "map": {"image.tag": "v3$UNKNOWN-$ARGOCD_APP_NAME"}},
         {"name": "helm-release-name", "string": "jotter"},
     ]
     app = argocd.create("notes", "default", source=gated(repository, "homelab/notes", *parameters))
     app.wait_until_synced()
     deployment = argocd.cluster.get("deployment", "jotter")["spec"]
     assert deployment["replicas"] == 3
-    assert deployment["template"]["spec"]["containers"][0]["image"] == "example.com/a:v3"
+    assert deployment["template"]["spec"]["containers"][0]["image"] == "example.com/a:v3-notes"
 
     native = {
         "valueFiles": ["../prod.yaml"],
         "values": parameters[1]["string"],
-        "parameters": [{"name": "image.tag", "value": "v3"}],
+        "parameters": [{"name": "image.tag", "value": parameters[2]["map"]["image.tag"]}],
         "releaseName": "jotter",
     }
     argocd.create("notes", "default", source=source(repository, "homelab/notes", helm=native))

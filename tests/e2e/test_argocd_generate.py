@@ -27,6 +27,7 @@ values: {{ toJson .Values }}
 
 @pytest.fixture
 def repository(tmp_path):
+    write(tmp_path, {"rendergate.yaml": {"policies": []}})
     (tmp_path / "repository/apps/web").mkdir(parents=True)
     return tmp_path / "repository"
 
@@ -39,6 +40,7 @@ def chart(repository):
 
 def generate(repository, *parameters, **env):
     environment = {
+        "RENDERGATE_CONFIG": repository.parent / "rendergate.yaml",
         "ARGOCD_APP_NAME": "web",
         "ARGOCD_APP_NAMESPACE": "shop",
         "ARGOCD_APP_SOURCE_PATH": "apps/web",

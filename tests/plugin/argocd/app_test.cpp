@@ -33,7 +33,25 @@ TEST_CASE_FIXTURE(ChartApp, "argocd: parameters become Helm's options") {
 )");
   CHECK(options.release_name == "shop");
   CHECK(options.value_files == std::vector{files.at("repo/apps/web/a.yaml"), files.at("repo/b.yaml")});
-  CHECK(options.assignments == Strings{"a=x\\,y", "b={x,y}", "c=team_web $ $TOKEN"});
+  CHECK(options.assignments == Strings{"a=x\\,y", "b={x,y}", "c=team_web $ "});
+}
+
+TEST_CASE_FIXTURE(ChartApp, "argocd: variables expand as in Argo CD") {
+  const StringMap cases{
+      {"$ARGOCD_APP_NAME-x", "team_web-x"},
+      {"a$TOKEN.b", "a.b"},
+      {"a${TOKEN}b", "ab"},
+      {"$$TOKEN", "$TOKEN"},
+      {"$2a$10$abc", "a0"},
+      {"a$", "a$"},
+      {"$(POD) $ x", "$(POD) $ x"},
+      {"a${}b", "ab"},
+      {"a${b", "ab"},
+  };
+  for (const auto& each : cases) {
+    CHECK(helm(concat("[{name: helm-parameters, map: {k: '", each.first, "'}}]")).assignments ==
+          Strings{"k=" + each.second});
+  }
 }
 
 TEST_CASE_FIXTURE(ChartApp, "argocd: parameters that are refused") {

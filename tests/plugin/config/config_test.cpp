@@ -1,6 +1,5 @@
 #include "plugin/config/config.h"
 
-#include "plugin/config/duration.h"
 #include "tests/support/yaml.h"
 
 namespace rendergate {
