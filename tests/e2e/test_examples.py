@@ -28,7 +28,7 @@ def test_readme_commands_give_the_verdicts_in_their_comments():
 
 def test_homelab_chart_passes_until_its_tag_is_latest():
     need("helm")
-    report = check("homelab", "homelab/notes", "--namespace=notes", "--strict").exits(0).json()
+    report = check("homelab", "homelab/notes", "--namespace=notes", "--strict", "--explain").exits(0).json()
     assert len({r["policy"] for r in report["results"] if (r["check"], r["status"]) == ("policy", "pass")}) == 5
     report = check("homelab", "homelab/notes", "--namespace=notes", "--set", "image.tag=latest").exits(1).json()
     assert blocking(report, "policy") == {"disallow-latest-tag"}

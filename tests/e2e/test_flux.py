@@ -30,7 +30,7 @@ def test_denial_fails_the_step(tmp_path):
 
 
 def test_what_flux_patches_and_substitutes_is_judged(tmp_path):
-    patch = "[{op: add, path: /metadata/labels, value: {pod-security.kubernetes.io/enforce: '${level}'}}]"
+    patch = "- {op: add, path: /metadata/labels, value: {pod-security.kubernetes.io/enforce: '${level}'}}"
     patches = [{"target": {"kind": "Namespace"}, "patch": patch}]
     run_step(tmp_path, patches=patches, postBuild={"substitute": {"level": "privileged"}}).exits(0)
     report = run_step(tmp_path, patches=patches, postBuild={"substitute": {"level": "restricted"}}).exits(1).json()

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from support.examples import APPS
+from support.examples import APPS, blocking
 from support.files import read, write
 from support.programs import EXAMPLES, ROOT, gate, need, run
 
@@ -89,7 +89,7 @@ def test_component_adds_a_locked_down_sidecar(installed):
 
 def test_mounted_config_maps_configure_the_gate(installed, tmp_path):
     report = check_in_sidecar(installed, tmp_path / "root", "homelab/dashboard").exits(1).json()
-    assert report["summary"]["fail"] == 5
+    assert len(blocking(report, "policy")) == 5
 
 
 @pytest.mark.parametrize("name", ["rendergate-config", "rendergate-policies"])
