@@ -7,7 +7,7 @@
 namespace rendergate {
 
 TEST_CASE("process: arguments, folder and environment reach the program as they are") {
-  const Files files({{"here/a", ""}});
+  const Files files(StringMap{{"here/a", ""}});
   const Completion done =
       run_program({.program = "sh",
                    .arguments = {"-c", R"(printf '%s|' * "$GREETING" "$@")", "sh", "$HOME \"b\"", ""},
