@@ -54,8 +54,11 @@ void merge_list(Json& list, const Json& patch, const Type& type) {
   const ListIndex change_index(changes, type);
   Json::array_t merged;
   for (std::size_t i = 0; i < changes.size(); ++i) {
-    const bool nameless = !type.merge_keys.empty() && field(changes[i], type.merge_keys.front()).is_null();
-    if (nameless || change_index.find(changes[i]) != i) {
+    // Kyverno would empty the whole list.
+    if (!type.merge_keys.empty() && field(changes[i], type.merge_keys.front()).is_null()) {
+      throw PatchError("a list element in the patch lacks its merge key, " + type.merge_keys.front());
+    }
+    if (change_index.find(changes[i]) != i) {
       continue;
     }
     const auto at = old_index.take(changes[i]);

@@ -198,7 +198,15 @@ class PatternWalk {
         anchors_[{member.anchor, member.key}] |= map.contains(member.key);
       }
     }
-    Fit overall = visit_each(node.leading_anchors, [&](std::size_t i) { return visit_member(node.children[i], map); });
+    // Conditions sort first. Each must hold, but a skip from inside another anchor counts only if no anchor applied.
+    for (std::size_t i = 0; i < node.leading_anchors && node.children[i].anchor == Anchor::condition; ++i) {
+      if (visit_member(node.children[i], map) == Fit::skip) {
+        return Fit::skip;
+      }
+    }
+    Fit overall = visit_each(node.leading_anchors, [&](std::size_t i) {
+      return node.children[i].anchor == Anchor::condition ? Fit::pass : visit_member(node.children[i], map);
+    });
     for (std::size_t i = node.leading_anchors; i < node.children.size(); ++i) {
       if (overall == Fit::skip || (overall != Fit::pass && mismatches_ == nullptr)) {
         break;

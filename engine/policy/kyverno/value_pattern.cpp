@@ -136,6 +136,9 @@ bool ValuePattern::matches(const Json& value) const {
   if (pattern_.is_null()) {
     return is_false(value) || value == 0 || (value.is_string() && text_of(value).empty());
   }
+  if (pattern_.is_number_integer()) {
+    return parse_integer(text_of(value)) == integer_of(pattern_);
+  }
   if (pattern_.is_number()) {
     return value.is_string() && parse_float(text_of(value)) == pattern_.get<double>();
   }
