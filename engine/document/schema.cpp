@@ -40,6 +40,8 @@ std::string_view unmet_form(const Json& value, Form form) {
 
 class ShapeChecker {
  public:
+  explicit ShapeChecker(QuantityTest is_quantity) : is_quantity_(is_quantity) {}
+
   void check(const Json& value, const Type& type) {
     if (value.is_null() || type.form == Form::any) {
       return;
@@ -49,6 +51,9 @@ class ShapeChecker {
       add(ShapeProblem::Kind::wrong_value,
           concat("must be ", wanted, ", but is ", type_phrase(value), needs_quotes ? "; put it in quotes" : ""));
       return;
+    }
+    if (type.form == Form::quantity && is_quantity_ != nullptr && !is_quantity_(value)) {
+      add(ShapeProblem::Kind::wrong_value, concat(brief(value), " is not a quantity such as 500m, 128Mi or 1G"));
     }
     check_choice(text_of(value), type);
     for (std::size_t i = 0; i < items_of(value).size(); ++i) {
@@ -99,6 +104,7 @@ class ShapeChecker {
     problems_.push_back({kind, std::move(path), std::move(message)});
   }
 
+  QuantityTest is_quantity_;
   std::vector<std::variant<const std::string*, std::size_t>> steps_;
   std::vector<ShapeProblem> problems_;
 };
@@ -186,8 +192,8 @@ const Type* Schema::find(std::string_view name) const {
   return found == named_.end() ? nullptr : &found->second;
 }
 
-std::vector<ShapeProblem> check_shape(const Json& value, const Type& type) {
-  ShapeChecker checker;
+std::vector<ShapeProblem> check_shape(const Json& value, const Type& type, QuantityTest is_quantity) {
+  ShapeChecker checker(is_quantity);
   checker.check(value, type);
   return checker.take_problems();
 }

@@ -76,8 +76,11 @@ struct ShapeProblem {
   std::string message;
 };
 
-// Null fits every type. Messages give no values other than a wrong choice.
-std::vector<ShapeProblem> check_shape(const Json& value, const Type& type);
+using QuantityTest = bool (*)(const Json& value);
+
+// Null fits every type, and without `is_quantity` any string or number is a quantity. Messages give no values other
+// than a wrong choice or quantity.
+std::vector<ShapeProblem> check_shape(const Json& value, const Type& type, QuantityTest is_quantity = nullptr);
 
 // Throws Error for the first problem.
 void require_shape(const Document& document, const Type& type);

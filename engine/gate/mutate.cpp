@@ -33,6 +33,14 @@ void warn_of_losses(Subject& subject, const MutationPass& pass) {
   }
 }
 
+// The pods of a StatefulSet have names and labels that a rule can match, so there even a fixed patch can differ.
+bool may_differ_per_pod(const Subject& subject, const MutationPass& pass) {
+  const std::optional<WorkloadKind>& kind = subject.workload();
+  return kind && !kind->is_bare_pod() &&
+         (pass.computed_from_pod || (kind->controller == Controller::stateful_set &&
+                                     integer_of(field(pass.result(), "spec", "replicas"), 1) > 1));
+}
+
 // A second pod of the same workload must get the same changes, since both come from one template.
 void refuse_changes_per_pod(Subject& subject, const Run& run, const MutationPass& pass) {
   const MutationPass other(subject, run, pass.start, kSecondPod);
@@ -47,14 +55,32 @@ void refuse_changes_per_pod(Subject& subject, const Run& run, const MutationPass
                  pass.start);
 }
 
+// Whether the pass ends with another value than it began with, anywhere that `after` differs from `before`.
+bool outlasts_pass(const Json& before, const Json& after, const MutationPass& pass) {
+  const Json operations = Json::diff(before, after);
+  return std::ranges::any_of(items_of(operations), [&](const Json& operation) {
+    const Json::json_pointer changed(text_at(operation, "path"));
+    const Json::json_pointer place = !changed.empty() && changed.back() == "-" ? changed.parent_pointer() : changed;
+    const auto value_in = [&](const Json& object) -> const Json& {
+      return object.contains(place) ? object.at(place) : null_json();
+    };
+    return value_in(pass.start) != value_in(pass.result());
+  });
+}
+
 std::set<RuleName> rules_that_repeat(const Subject& subject, const Run& run, const Json& mutated) {
   std::set<RuleName> repeating;
   const MutationPass again(subject, run, mutated);
   if (again.result() == mutated) {
     return repeating;
   }
+  // Two rules that write one field take a step on every pass too, but end where they began.
+  const Json* before = &mutated;
   for (const MutationPass::Step& step : again.steps) {
-    repeating.insert(step.rule);
+    if (outlasts_pass(*before, step.object, again)) {
+      repeating.insert(step.rule);
+    }
+    before = &step.object;
   }
   return repeating;
 }
@@ -83,7 +109,7 @@ void mutate(Subject& subject, const Run& run) {
     return;
   }
   warn_of_losses(subject, pass);
-  if (pass.computed_from_pod && !subject.workload()->is_bare_pod()) {
+  if (may_differ_per_pod(subject, pass)) {
     refuse_changes_per_pod(subject, run, pass);
   }
   const std::set<RuleName> repeating = rules_that_repeat(subject, run, pass.result());

@@ -42,8 +42,11 @@ class RequestMutation {
     WrittenBack written = on_pod_ ? write_back_pod(authored, *subject_.workload(), *served_, *outcome.patched)
                                   : write_back_object(authored, *served_, *outcome.patched);
     for (FieldPath& path : written.refused) {
-      say(mutation_outcome(Status::fail, rule, std::move(path), refusal(),
-                           "take this change out of the rule, or leave the rule to Kyverno in the cluster"));
+      // The later rules of the same policy inherit the change, and are not to blame for it.
+      if (refused_.insert({rule.first, path.describe()}).second) {
+        say(mutation_outcome(Status::fail, rule, std::move(path), refusal(),
+                             "take this change out of the rule, or leave the rule to Kyverno in the cluster"));
+      }
     }
     if (!written.refused.empty()) {
       return;
@@ -91,6 +94,7 @@ class RequestMutation {
   std::shared_ptr<const Json> served_;
   std::shared_ptr<const Json> current_;
   std::set<std::string> dropped_;
+  std::set<std::pair<std::string, std::string>> refused_;  // By policy and path.
 };
 
 }  // namespace

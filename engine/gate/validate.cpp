@@ -3,6 +3,7 @@
 #include "engine/kube/api_types.h"
 #include "engine/kube/defaults.h"
 #include "engine/kube/projection.h"
+#include "engine/kube/quantity.h"
 
 namespace rendergate {
 namespace {
@@ -13,12 +14,15 @@ Outcome decoding_outcome(bool blocks, FieldPath path, std::string message, std::
           std::move(path)};
 }
 
+bool is_quantity(const Json& value) { return Quantity::from_json(value).has_value(); }
+
 void report_shape_problems(Subject& subject, const Json& object) {
   const std::optional<WorkloadKind>& kind = subject.workload();
   const bool custom = !is_builtin_group(group_kind_of(object).group);
-  std::vector<ShapeProblem> problems = check_shape(object, api_type(group_kind_of(object)));
+  std::vector<ShapeProblem> problems = check_shape(object, api_type(group_kind_of(object)), is_quantity);
   if (kind && custom) {
-    for (ShapeProblem& problem : check_shape(kind->template_path.in(object), api_type_named("PodTemplate"))) {
+    for (ShapeProblem& problem :
+         check_shape(kind->template_path.in(object), api_type_named("PodTemplate"), is_quantity)) {
       problem.path = kind->template_path / problem.path;
       problems.push_back(std::move(problem));
     }

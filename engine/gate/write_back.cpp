@@ -156,6 +156,10 @@ WrittenBack write_back_pod(const Json& authored, const WorkloadKind& kind, const
   refuse_new_identity(before, after, result);
   refuse_if_changed({"metadata", "generateName"}, before, after, result);
   refuse_if_changed({"metadata", "ownerReferences"}, before, after, result);
+  if (kind.controller == Controller::stateful_set) {
+    refuse_if_changed({"spec", "hostname"}, before, after, result);
+    refuse_if_changed({"spec", "subdomain"}, before, after, result);
+  }
   // The controller sets its own labels after the template's, and selects its pods by them.
   for (const auto& [key, value] : members_of(labels_of(before))) {
     if (!labels_of(kind.template_path.in(authored)).contains(key)) {

@@ -9,6 +9,25 @@ Finding group_finding(const NodeGroup& group, Status status, Check check, std::s
 
 std::string labels_text(const NodeGroup& group) { return LabelSelector::from_labels(group.labels).to_string(); }
 
+Outcome contradiction(const NodeGroup& group, FieldPath path) {
+  Finding finding =
+      group_finding(group, Status::fail, Check::mutation,
+                    concat("contradicts NodeGroup ", group.name, ", whose nodes have ", labels_text(group)));
+  finding.hint = "drop this field, or exclude the pod from the NodeGroup";
+  return {std::move(finding), std::move(path)};
+}
+
+// A pod that came with a contradiction was denied and never pinned. In a pinned one, a later mutation wrote it.
+void deny_later_contradiction(const NodeGroup& group, const Request& request, Outcomes& outcomes) {
+  if (auto path = group.contradiction_in(*request.object, *request.cluster)) {
+    Json pinned = *request.object;
+    group.pin(pinned);
+    if (pinned == *request.object) {
+      outcomes.push_back(contradiction(group, std::move(*path)));
+    }
+  }
+}
+
 class NodeGroupPolicy : public Policy {
  public:
   explicit NodeGroupPolicy(std::vector<NodeGroup> groups) : groups_(std::move(groups)) {
@@ -30,9 +49,7 @@ class NodeGroupPolicy : public Policy {
                                        " both select this pod, with priority ", group.priority);
       outcome.finding.hint = "give one of them a higher priority, or narrow its match";
     } else if (auto path = group.contradiction_in(*request.object, *request.cluster)) {
-      outcome.path = std::move(*path);
-      outcome.finding.message = concat("contradicts NodeGroup ", group.name, ", whose nodes have ", labels_text(group));
-      outcome.finding.hint = "drop this field, or exclude the pod from the NodeGroup";
+      outcome = contradiction(group, std::move(*path));
     } else {
       Json pinned = *request.object;
       group.pin(pinned);
@@ -50,6 +67,9 @@ class NodeGroupPolicy : public Policy {
     }
     Outcomes said_before;
     const std::vector<const NodeGroup*> selecting = groups_selecting(request, said_before);
+    if (!selecting.empty()) {
+      deny_later_contradiction(*selecting.front(), request, outcomes);
+    }
     for (const NodeGroup& group : groups_) {
       // A group with all of this one's labels is carved out of it, and its pods belong on those nodes.
       const bool belongs =
