@@ -42,6 +42,17 @@ void report_shape_problems(Subject& subject, const Json& object) {
   }
 }
 
+// No rule would match a misspelled kind, so it would pass unjudged.
+void report_misspelled_kind(Subject& subject) {
+  if (const auto meant = builtin_kind_meant_by(group_kind_of(subject.authored()))) {
+    subject.report(decoding_outcome(true, {"kind"},
+                                    concat(subject.id().api_version, " has no such kind; did you mean ", meant->kind,
+                                           " of the ", meant->group.empty() ? "core" : meant->group, " group?"),
+                                    "The API server cannot decode it"),
+                   subject.authored());
+  }
+}
+
 Outcomes run_validations(const KindPolicies& policies, const Request& request) {
   Outcomes outcomes;
   for (const Policy* policy : policies.validating) {
@@ -72,6 +83,7 @@ void require_pod_template(Subject& subject) {
 void validate(Subject& subject, const Run& run) {
   const std::optional<WorkloadKind>& kind = subject.workload();
   const std::string& namespace_name = subject.id().namespace_name;
+  report_misspelled_kind(subject);
   report_shape_problems(subject, subject.judged());
   if (const KindPolicies& own = run.policies_for(subject.id().kind);
       !own.validating.empty() && !(kind && kind->is_bare_pod())) {

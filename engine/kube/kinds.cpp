@@ -1,47 +1,97 @@
 #include "engine/kube/kinds.h"
 
-#include <set>
+#include <array>
+#include <map>
 
 namespace rendergate {
 
-bool is_known_cluster_scoped(GroupKind kind) {
-  static const std::map<std::string_view, std::set<std::string_view>> kClusterScoped = {
-      {"", {"ComponentStatus", "Namespace", "Node", "PersistentVolume"}},
-      {"admissionregistration.k8s.io",
-       {"MutatingAdmissionPolicy", "MutatingAdmissionPolicyBinding", "MutatingWebhookConfiguration",
-        "ValidatingAdmissionPolicy", "ValidatingAdmissionPolicyBinding", "ValidatingWebhookConfiguration"}},
-      {"apiextensions.k8s.io", {"CustomResourceDefinition"}},
-      {"apiregistration.k8s.io", {"APIService"}},
-      {"certificates.k8s.io", {"CertificateSigningRequest", "ClusterTrustBundle"}},
-      {"flowcontrol.apiserver.k8s.io", {"FlowSchema", "PriorityLevelConfiguration"}},
-      {"networking.k8s.io", {"IPAddress", "IngressClass", "ServiceCIDR"}},
-      {"node.k8s.io", {"RuntimeClass"}},
-      {"policy", {"PodSecurityPolicy"}},
-      {"rbac.authorization.k8s.io", {"ClusterRole", "ClusterRoleBinding"}},
-      {"resource.k8s.io", {"DeviceClass", "ResourceSlice"}},
-      {"scheduling.k8s.io", {"PriorityClass"}},
-      {"storage.k8s.io", {"CSIDriver", "CSINode", "StorageClass", "VolumeAttachment", "VolumeAttributesClass"}},
+namespace {
 
-      {"cert-manager.io", {"ClusterIssuer"}},
-      {"cilium.io", {"CiliumClusterwideNetworkPolicy", "CiliumL2AnnouncementPolicy", "CiliumLoadBalancerIPPool"}},
-      {"external-secrets.io", {"ClusterExternalSecret", "ClusterSecretStore"}},
-      {"gateway.networking.k8s.io", {"GatewayClass"}},
-      {"karpenter.sh", {"NodeClaim", "NodePool"}},
-      {"kyverno.io", {"ClusterCleanupPolicy", "ClusterPolicy", "GlobalContextEntry"}},
-      {"policies.kyverno.io",
-       {"DeletingPolicy", "GeneratingPolicy", "ImageValidatingPolicy", "MutatingPolicy", "ValidatingPolicy"}},
-      {"rendergate", {"NodeGroup"}},
-      {"snapshot.storage.k8s.io", {"VolumeSnapshotClass", "VolumeSnapshotContent"}},
-  };
-  const auto group = kClusterScoped.find(kind.group);
-  return group != kClusterScoped.end() && group->second.contains(kind.kind);
+struct GroupKinds {
+  std::string_view group;
+  std::string_view namespaced;
+  std::string_view cluster_scoped;
+  bool builtin = true;
+};
+
+constexpr auto kGroups = std::to_array<GroupKinds>({
+    {"",
+     "Binding ConfigMap Endpoints Event LimitRange PersistentVolumeClaim Pod PodTemplate ReplicationController "
+     "ResourceQuota Secret Service ServiceAccount",
+     "ComponentStatus Namespace Node PersistentVolume"},
+    {"admissionregistration.k8s.io", "",
+     "MutatingAdmissionPolicy MutatingAdmissionPolicyBinding MutatingWebhookConfiguration ValidatingAdmissionPolicy "
+     "ValidatingAdmissionPolicyBinding ValidatingWebhookConfiguration"},
+    {"apiextensions.k8s.io", "", "CustomResourceDefinition"},
+    {"apiregistration.k8s.io", "", "APIService"},
+    {"apps", "ControllerRevision DaemonSet Deployment ReplicaSet StatefulSet", ""},
+    {"autoscaling", "HorizontalPodAutoscaler", ""},
+    {"batch", "CronJob Job", ""},
+    {"certificates.k8s.io", "PodCertificateRequest", "CertificateSigningRequest ClusterTrustBundle"},
+    {"coordination.k8s.io", "Lease LeaseCandidate", ""},
+    {"discovery.k8s.io", "EndpointSlice", ""},
+    {"events.k8s.io", "Event", ""},
+    {"flowcontrol.apiserver.k8s.io", "", "FlowSchema PriorityLevelConfiguration"},
+    {"networking.k8s.io", "Ingress NetworkPolicy", "IPAddress IngressClass ServiceCIDR"},
+    {"node.k8s.io", "", "RuntimeClass"},
+    {"policy", "PodDisruptionBudget", "PodSecurityPolicy"},
+    {"rbac.authorization.k8s.io", "Role RoleBinding", "ClusterRole ClusterRoleBinding"},
+    {"resource.k8s.io", "ResourceClaim ResourceClaimTemplate", "DeviceClass DeviceTaintRule ResourceSlice"},
+    {"scheduling.k8s.io", "Workload", "PriorityClass"},
+    {"storage.k8s.io", "CSIStorageCapacity", "CSIDriver CSINode StorageClass VolumeAttachment VolumeAttributesClass"},
+
+    {"cert-manager.io", "", "ClusterIssuer", false},
+    {"cilium.io", "", "CiliumClusterwideNetworkPolicy CiliumL2AnnouncementPolicy CiliumLoadBalancerIPPool", false},
+    {"external-secrets.io", "", "ClusterExternalSecret ClusterSecretStore", false},
+    {"gateway.networking.k8s.io", "", "GatewayClass", false},
+    {"karpenter.sh", "", "NodeClaim NodePool", false},
+    {"kyverno.io", "", "ClusterCleanupPolicy ClusterPolicy GlobalContextEntry", false},
+    {"policies.kyverno.io", "", "DeletingPolicy GeneratingPolicy ImageValidatingPolicy MutatingPolicy ValidatingPolicy",
+     false},
+    {"rendergate", "", "NodeGroup", false},
+    {"snapshot.storage.k8s.io", "", "VolumeSnapshotClass VolumeSnapshotContent", false},
+});
+
+// Whether each is cluster-scoped.
+const std::map<GroupKind, bool>& known_kinds() {
+  static const std::map<GroupKind, bool> kKinds = [] {
+    std::map<GroupKind, bool> kinds;
+    for (const GroupKinds& entry : kGroups) {
+      for (const bool cluster_scoped : {false, true}) {
+        for (const std::string_view kind : split(cluster_scoped ? entry.cluster_scoped : entry.namespaced, " ")) {
+          kinds[{entry.group, kind}] = cluster_scoped;
+        }
+      }
+      kinds.erase({entry.group, ""});
+    }
+    return kinds;
+  }();
+  return kKinds;
+}
+
+}  // namespace
+
+bool is_known_cluster_scoped(GroupKind kind) {
+  const auto found = known_kinds().find(kind);
+  return found != known_kinds().end() && found->second;
 }
 
 bool is_builtin_group(std::string_view group) {
-  return one_of(group, {"", "admissionregistration.k8s.io", "apiextensions.k8s.io", "apiregistration.k8s.io", "apps",
-                        "autoscaling", "batch", "certificates.k8s.io", "coordination.k8s.io", "discovery.k8s.io",
-                        "events.k8s.io", "flowcontrol.apiserver.k8s.io", "networking.k8s.io", "node.k8s.io", "policy",
-                        "rbac.authorization.k8s.io", "resource.k8s.io", "scheduling.k8s.io", "storage.k8s.io"});
+  const auto* found = std::ranges::find(kGroups, group, &GroupKinds::group);
+  return found != kGroups.end() && found->builtin;
+}
+
+std::optional<GroupKind> builtin_kind_meant_by(GroupKind kind) {
+  if (!is_builtin_group(kind.group) || known_kinds().contains(kind)) {
+    return std::nullopt;
+  }
+  for (const auto& [known, cluster_scoped] : known_kinds()) {
+    if (is_builtin_group(known.group) &&
+        (known.kind == kind.kind || (known.group == kind.group && closest_word(kind.kind, {known.kind})))) {
+      return known;
+    }
+  }
+  return std::nullopt;
 }
 
 std::string regular_plural(std::string_view kind) {

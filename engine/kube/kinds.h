@@ -19,6 +19,9 @@ bool is_known_cluster_scoped(GroupKind kind);
 // Whether the API group is Kubernetes' own.
 bool is_builtin_group(std::string_view group);
 
+// For a kind that one of Kubernetes' own groups does not have: the kind that it is a slip for, if any.
+std::optional<GroupKind> builtin_kind_meant_by(GroupKind kind);
+
 // "networkpolicies" for "NetworkPolicy".
 std::string regular_plural(std::string_view kind);
 
