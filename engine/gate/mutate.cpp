@@ -90,8 +90,8 @@ void keep_result(Subject& subject, MutationPass& pass, Json judged) {
   for (const MutationPass::Step& step : pass.steps) {
     rules.push_back(rule_text(step.rule));
   }
-  subject.set_mutated(pass.steps.empty() ? pass.start : std::move(pass.steps.back().object), std::move(judged),
-                      std::move(rules));
+  Json emitted = pass.steps.empty() ? Json(pass.start) : std::move(pass.steps.back().object);
+  subject.set_mutated(std::move(emitted), std::move(judged), std::move(rules));
 }
 
 }  // namespace

@@ -145,7 +145,7 @@ void require_policies(const RulesByFile& found, const std::string& given) {
 }
 
 // A file that two paths reach counts once.
-void append_unseen(Documents& to, RulesByFile found, std::set<fs::path>& seen) {
+void append_unseen(Documents& to, RulesByFile&& found, std::set<fs::path>& seen) {
   for (auto& [file, documents] : found) {
     if (seen.insert(file).second) {
       append_documents(to, std::move(documents));
