@@ -5,7 +5,28 @@ import random
 
 from support.kyverno import differences, mutations, policy, statuses
 
-VALUES = [None, True, False, 0, 1, 5, 1.5, "", "1", "1.0", "1.10", "true", "foo", "5s", "1m", "1Gi", "500Mi", "a-b", [], {}]
+VALUES = [
+    None,
+    True,
+    False,
+    0,
+    1,
+    5,
+    1.5,
+    "",
+    "1",
+    "1.0",
+    "1.10",
+    "true",
+    "foo",
+    "5s",
+    "1m",
+    "1Gi",
+    "500Mi",
+    "a-b",
+    [],
+    {},
+]
 VALUE_PATTERNS = [
     *(None, True, False, 0, 1, 1.5, "", "*", "?*", "foo", "!foo", "f*", "1", "1.1", "true", "!true", "<5", ">=1", "!0"),
     *("<1Gi", ">30s", "1-5", "1!-4", "100Mi-2Gi", "foo | 5", ">0 & <2", "a-b", "! foo", "!*", "60s", "M"),
@@ -59,7 +80,10 @@ def test_match_and_exclude(tmp_path):
         "names": [["web*"], ["db", "shop"]],
         "namespaces": [["shop"], ["s*"], ["*"], ["other"]],
         "annotations": [{"note": "?*"}, {"n*": "x"}],
-        "selector": [{"matchLabels": {"tier": "w*"}}, {"matchExpressions": [{"key": "tier", "operator": "DoesNotExist"}]}],
+        "selector": [
+            {"matchLabels": {"tier": "w*"}},
+            {"matchExpressions": [{"key": "tier", "operator": "DoesNotExist"}]},
+        ],
         "namespaceSelector": [{"matchExpressions": [{"key": "env", "operator": "DoesNotExist"}]}],
         "operations": [["CREATE"], ["UPDATE"]],
     }
@@ -73,7 +97,9 @@ def test_match_and_exclude(tmp_path):
         return rng.choice([resources(), {"any": [resources(), resources()]}, {"all": [resources(), resources()]}])
 
     rule = {"validate": {"pattern": {"metadata": {"name": "*"}}}}
-    policies = [policy(f"p{i}", {**rule, "match": block(), **({"exclude": block()} if i % 2 else {})}) for i in range(120)]
+    policies = [
+        policy(f"p{i}", {**rule, "match": block(), **({"exclude": block()} if i % 2 else {})}) for i in range(120)
+    ]
     marked = {"labels": {"tier": "web"}, "annotations": {"note": "x"}}
     objects = [
         {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "web-1", "namespace": "shop", **marked}},
@@ -99,13 +125,24 @@ CONTAINER_HEADS = [
     *({"<(image)": "none"}, {"(tty)": True}, {"(securityContext)": {"runAsUser": 5}}, {"name": "a", "(image)": "c*"}),
 ]
 CONTAINER_CHANGES = [
-    *({"workingDir": "/w"}, {"+(args)": ["y"]}, {"args": ["z"]}, {"env": [{"name": "Y", "value": "3"}]}, {"args": None}),
+    *(
+        {"workingDir": "/w"},
+        {"+(args)": ["y"]},
+        {"args": ["z"]},
+        {"env": [{"name": "Y", "value": "3"}]},
+        {"args": None},
+    ),
     *({"securityContext": {"+(runAsUser)": 7}}, {"env": [{"(name)": "X", "value": "4"}]}, {"securityContext": {}}),
     *({"env": [{"name": "X", "$patch": "delete"}]}, {"ports": [{"containerPort": 80, "name": "http"}]}),
 ]
 SPEC_CHANGES = [
     *({}, {"nodeSelector": {"+(zone)": "b", "+(disk)": "ssd"}}, {"nodeSelector": {"$patch": "replace", "k": "v"}}),
-    *({"(hostname)": "x"}, {"nodeSelector": {"(zone)": "a"}}, {"nodeSelector": {"<(zone)": "b"}}, {"nodeSelector": None}),
+    *(
+        {"(hostname)": "x"},
+        {"nodeSelector": {"(zone)": "a"}},
+        {"nodeSelector": {"<(zone)": "b"}},
+        {"nodeSelector": None},
+    ),
     {"volumes": [{"(hostPath)": {"path": "*"}, "$patch": "delete"}]},
     {"volumes": [{"(emptyDir)": {"+(sizeLimit)": "1Gi"}, "name": "v"}]},
     {"volumes": [{"<(emptyDir)": {}}], "hostname": "h"},

@@ -62,4 +62,6 @@ def mutations(folder: Path, policies: list[Object], objects: list[Object]) -> tu
 
 def differences(wanted: Object, found: Object) -> Object:
     keys = sorted(wanted.keys() | found.keys())
-    return {key: {"kyverno": wanted.get(key), "gate": found.get(key)} for key in keys if wanted.get(key) != found.get(key)}
+    return {
+        key: {"kyverno": wanted.get(key), "gate": found.get(key)} for key in keys if wanted.get(key) != found.get(key)
+    }
