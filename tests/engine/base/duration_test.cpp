@@ -2,6 +2,8 @@
 
 #include <doctest/doctest.h>
 
+#include <vector>
+
 namespace rendergate {
 
 TEST_CASE("durations are read and printed as Go does") {
