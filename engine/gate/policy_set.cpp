@@ -11,12 +11,13 @@ namespace {
 struct Compiled {
   std::shared_ptr<const kyverno::Installation> kyverno;
   std::vector<NodeGroup> node_groups;
-  std::vector<PolicyPtr> policies;
+  std::vector<std::pair<ResourceId, PolicyPtr>> policies;
   Outcomes warnings;
 };
 
 void load_kyverno_policy(const Document& document, Compiled& compiled) {
-  compiled.policies.push_back(kyverno::compile_policy(document, compiled.kyverno, compiled.warnings));
+  compiled.policies.emplace_back(ResourceId::of(document.value, namespace_of(document.value)),
+                                 kyverno::compile_policy(document, compiled.kyverno, compiled.warnings));
 }
 
 void load_node_group(const Document& document, Compiled& compiled) {
@@ -119,7 +120,10 @@ PolicySet::PolicySet(const Settings& settings, const Documents& policies, const 
     policies_.push_back(make_node_group_policy(std::move(compiled.node_groups)));
   }
   policies_.push_back(podsecurity::make_admission(facts));
-  policies_.insert(policies_.end(), compiled.policies.begin(), compiled.policies.end());
+  by_document_ = std::move(compiled.policies);
+  for (const auto& [id, policy] : by_document_) {
+    policies_.push_back(policy);
+  }
 }
 
 KindPolicies PolicySet::for_kind(std::string_view kind) const {
@@ -130,6 +134,9 @@ KindPolicies PolicySet::for_kind(std::string_view kind) const {
     }
     if (policy->validates(kind)) {
       found.validating.push_back(policy.get());
+    }
+    if (policy->generates(kind)) {
+      found.generating.push_back(policy.get());
     }
   }
   return found;

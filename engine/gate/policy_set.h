@@ -16,6 +16,7 @@ bool is_policy(const Json& object);
 struct KindPolicies {
   std::vector<const Policy*> mutating;
   std::vector<const Policy*> validating;
+  std::vector<const Policy*> generating;
 };
 
 // Every rule that a cluster applies, compiled.
@@ -29,11 +30,15 @@ class PolicySet {
 
   KindPolicies for_kind(std::string_view kind) const;
 
+  // The policies that were compiled from documents, each with the identity of its document, sorted by name.
+  const std::vector<std::pair<ResourceId, PolicyPtr>>& by_document() const { return by_document_; }
+
   // What the operator should know of the policies themselves.
   const std::vector<Result>& warnings() const { return warnings_; }
 
  private:
   std::vector<PolicyPtr> policies_;
+  std::vector<std::pair<ResourceId, PolicyPtr>> by_document_;
   std::vector<Result> warnings_;
 };
 

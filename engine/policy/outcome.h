@@ -45,6 +45,20 @@ struct Finding {
   std::string hint;
 };
 
+// An object other than the request's that a rule makes or changes.
+struct SideEffect {
+  enum class Kind { generated, cloned, target };
+
+  Kind kind;
+
+  // As the rule leaves it.
+  Json object;
+
+  // Of a target: what it was before, and whether the patch passed, skipped or failed.
+  Json before;
+  Status status = Status::pass;
+};
+
 struct Outcome {
   Finding finding;
 
@@ -59,6 +73,11 @@ struct Outcome {
 
   // Blocks where warnings do, whatever its status.
   bool is_warning = false;
+
+  // The rule read a Secret, so nothing that it wrote may be shown.
+  bool sensitive = false;
+
+  std::vector<SideEffect> side_effects;
 };
 
 using Outcomes = std::vector<Outcome>;

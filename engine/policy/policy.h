@@ -8,6 +8,7 @@
 
 #include "engine/kube/cluster.h"
 #include "engine/kube/user.h"
+#include "engine/policy/cli_inputs.h"
 #include "engine/policy/outcome.h"
 
 namespace rendergate {
@@ -35,6 +36,20 @@ struct Request {
   // Mutations that must not run.
   const std::set<RuleName>* withheld_rules = nullptr;
 
+  // The gate only creates objects. These are for test suites; a DELETE has the resource as both objects.
+  const Json* old_object = nullptr;
+  std::string_view subresource;
+  const CliInputs* cli = nullptr;
+
+  // For a subresource with a kind of its own, such as PodExecOptions: the apiVersion and kind of its parent.
+  std::string_view parent_api_version;
+  std::string_view parent_kind;
+
+  std::string_view matched_api_version() const {
+    return parent_kind.empty() ? text_at(*object, "apiVersion") : parent_api_version;
+  }
+  std::string_view matched_kind() const { return parent_kind.empty() ? kind_of(*object) : parent_kind; }
+
   Request with_object(const Json& other) const {
     Request changed = *this;
     changed.object = &other;
@@ -53,10 +68,14 @@ class Policy {
   // False only if no rule can match an object of this kind. The gate indexes policies by it.
   virtual bool mutates(std::string_view /*kind*/) const { return false; }
   virtual bool validates(std::string_view /*kind*/) const { return false; }
+  virtual bool generates(std::string_view /*kind*/) const { return false; }
 
   // Each rule sees the object as the rule before it left it.
   virtual void mutate(const Request& /*request*/, Outcomes& /*outcomes*/) const {}
   virtual void validate(const Request& /*request*/, Outcomes& /*outcomes*/) const {}
+
+  // What happens once the object is admitted: other objects are generated, or existing ones changed.
+  virtual void generate(const Request& /*request*/, Outcomes& /*outcomes*/) const {}
 };
 
 using PolicyPtr = std::shared_ptr<const Policy>;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <optional>
 #include <string>
 
@@ -12,6 +13,13 @@ struct Settings {
 
   // As in Kyverno's ConfigMap: "[Event,*,*] [*/*,kube-system,*]". Unset means the stock filters.
   std::optional<std::string> resource_filters;
+
+  // Behave as Kyverno's CLI: all autogen rules run, mutations may read the clock, whatever Kyverno loads is loaded,
+  // and a Policy with no namespace is in "default".
+  bool as_cli = false;
+
+  // For rules that read the clock.
+  std::chrono::system_clock::time_point now;
 };
 
 }  // namespace rendergate::kyverno

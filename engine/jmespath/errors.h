@@ -1,0 +1,32 @@
+#pragma once
+
+#include <stdexcept>
+
+#include "engine/base/error.h"
+
+namespace rendergate::jmespath {
+
+// The message gives the cause, then the expression with a caret under the place. Also for an unknown function.
+class SyntaxError : public Error {
+ public:
+  using Error::Error;
+};
+
+class EvaluationError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+// Only if Options::missing_key_is_error. Where Kyverno rescues it, as in `a || b`, it does not get out.
+class MissingKey : public EvaluationError {
+ public:
+  using EvaluationError::EvaluationError;
+};
+
+// The expression reads the clock or calls `random`, and Options::now is not set.
+class NotRepeatable : public EvaluationError {
+ public:
+  using EvaluationError::EvaluationError;
+};
+
+}  // namespace rendergate::jmespath

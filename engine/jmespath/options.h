@@ -1,0 +1,16 @@
+#pragma once
+
+#include <chrono>
+#include <optional>
+
+namespace rendergate::jmespath {
+
+struct Options {
+  // As in Kyverno. In the standard a missing key is null.
+  bool missing_key_is_error = false;
+
+  // The clock's reading, which also seeds `random`.
+  std::optional<std::chrono::system_clock::time_point> now;
+};
+
+}  // namespace rendergate::jmespath

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/policy/policy.h"
+#include "engine/policy/unevaluated.h"
+
+namespace rendergate::kyverno {
+
+// What came to light while a rule was evaluated.
+struct LookupNotes {
+  // A Secret was read, so no value may be shown.
+  bool read_secret = false;
+
+  // Lists that were answered from facts which may not be all there is: "ingresses".
+  Strings partial_lists;
+};
+
+// These answer from the cluster facts and the render. The request's own object does not exist yet, so they leave it
+// out. They throw Unevaluated if the facts cannot tell, and jmespath::EvaluationError if the API server would refuse.
+
+// A GET of the Kubernetes API: an object by name, or a list, with label and field selectors.
+Json answer_api_call(std::string_view url_path, const Request& request, LookupNotes& notes);
+
+// A GlobalContextEntry among the given facts: "entry" or "entry.projection".
+Json answer_global_reference(std::string_view name, const Request& request, LookupNotes& notes);
+
+}  // namespace rendergate::kyverno
