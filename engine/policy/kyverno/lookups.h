@@ -4,8 +4,8 @@
 #include <string_view>
 #include <vector>
 
+#include "engine/base/unevaluated.h"
 #include "engine/policy/policy.h"
-#include "engine/policy/unevaluated.h"
 
 namespace rendergate::kyverno {
 
