@@ -1,0 +1,157 @@
+#include "engine/base/regex.h"
+
+#include <re2/re2.h>
+
+#include <map>
+#include <mutex>
+
+#include "engine/base/limits.h"
+#include "engine/base/text.h"
+#include "engine/base/unicode.h"
+
+namespace rendergate {
+namespace {
+
+constexpr std::size_t kMostCachedPatterns = 512;
+
+// Go also takes (?<name>...), which older versions of RE2 do not.
+std::string with_python_group_names(std::string_view pattern) {
+  std::string out;
+  bool in_class = false;
+  for (std::size_t at = 0; at < pattern.size(); ++at) {
+    const std::string_view rest = pattern.substr(at);
+    std::string_view taken = rest.substr(0, 1);
+    if (rest.starts_with("\\Q")) {
+      taken = rest.substr(0, rest.find("\\E"));
+    } else if (rest.starts_with('\\')) {
+      taken = rest.substr(0, 2);
+    } else if (taken == "[" || taken == "]") {
+      in_class = taken == "[";
+    } else if (!in_class && rest.starts_with("(?<")) {
+      out += "(?P";
+      ++at;
+      continue;
+    }
+    out += taken;
+    at += taken.size() - 1;
+  }
+  return out;
+}
+
+std::shared_ptr<const RE2> compile_regex(std::string_view pattern) {
+  RE2::Options options;
+  options.set_log_errors(false);
+  auto compiled = std::make_shared<const RE2>(with_python_group_names(pattern), options);
+  if (!compiled->ok()) {
+    const std::string& cause = compiled->error();
+    throw RegexError(concat("invalid regular expression: ", cause.substr(0, cause.find(':'))));
+  }
+  return compiled;
+}
+
+std::shared_ptr<const RE2> cached_regex(std::string_view pattern) {
+  static std::mutex mutex;
+  static std::map<std::string, std::shared_ptr<const RE2>, std::less<>> cache;
+  const std::scoped_lock lock(mutex);
+  if (const auto found = cache.find(pattern); found != cache.end()) {
+    return found->second;
+  }
+  if (cache.size() >= kMostCachedPatterns) {
+    cache.clear();
+  }
+  return cache.emplace(pattern, compile_regex(pattern)).first->second;
+}
+
+template <typename Visit>
+void for_each_match(const RE2& regex, std::string_view text, Visit visit) {
+  std::vector<re2::StringPiece> groups(regex.NumberOfCapturingGroups() + 1);
+  Regex::Match match(groups.size());
+  std::size_t last_end = std::string_view::npos;
+  for (std::size_t at = 0; regex.Match({text.data(), text.size()}, at, text.size(), RE2::UNANCHORED, groups.data(),
+                                       static_cast<int>(groups.size()));) {
+    std::ranges::transform(groups, match.begin(),
+                           [](const auto& group) { return std::string_view(group.data(), group.size()); });
+    at = static_cast<std::size_t>(match[0].data() - text.data()) + match[0].size();
+    if ((at != last_end && !visit(match)) || at == text.size()) {
+      return;
+    }
+    last_end = at;
+    if (match[0].empty()) {
+      next_code_point(text, at);
+    }
+  }
+}
+
+template <typename Append>
+std::string replace_matches(const RE2& regex, std::string_view text, Append append) {
+  std::string out;
+  const char* copied = text.data();
+  for_each_match(regex, text, [&](const Regex::Match& match) {
+    out.append(copied, match[0].data());
+    append(out, match);
+    copied = match[0].data() + match[0].size();
+    if (out.size() > kMaxInputBytes) {
+      throw RegexError("the text is too long after replacement");
+    }
+    return true;
+  });
+  return out.append(copied, text.data() + text.size());
+}
+
+std::string_view group_called(const RE2& regex, const Regex::Match& match, std::string_view name) {
+  if (const auto number = name == "0" || name[0] != '0' ? parse_integer(name) : std::nullopt) {
+    return *number < std::ssize(match) ? match[*number] : "";
+  }
+  const auto& names = regex.NamedCapturingGroups();
+  const auto found = names.find(std::string(name));
+  return found == names.end() ? "" : match[found->second];
+}
+
+void expand_groups(std::string& out, const RE2& regex, const Regex::Match& match, std::string_view rest) {
+  for (std::size_t dollar = rest.find('$'); dollar != std::string_view::npos; dollar = rest.find('$')) {
+    out += rest.substr(0, dollar);
+    rest.remove_prefix(dollar + 1);
+    const std::size_t brace = rest.starts_with('{') ? 1 : 0;
+    std::size_t end = brace;
+    while (end < rest.size() && (is_letter(rest[end]) || is_digit(rest[end]) || rest[end] == '_')) {
+      ++end;
+    }
+    if (end == brace || (brace == 1 && !rest.substr(end).starts_with('}'))) {
+      out += '$';
+      rest.remove_prefix(rest.starts_with('$') ? 1 : 0);
+    } else {
+      out += group_called(regex, match, rest.substr(brace, end - brace));
+      rest.remove_prefix(end + brace);
+    }
+  }
+  out += rest;
+}
+
+}  // namespace
+
+Regex::Regex(std::string_view pattern) : compiled_(cached_regex(pattern)) {}
+
+bool Regex::found_in(std::string_view text) const { return RE2::PartialMatch({text.data(), text.size()}, *compiled_); }
+
+std::vector<Regex::Match> Regex::find_all(std::string_view text, std::size_t most) const {
+  std::vector<Match> matches;
+  if (most > 0) {
+    for_each_match(*compiled_, text, [&](const Match& match) {
+      matches.push_back(match);
+      return matches.size() < most;
+    });
+  }
+  return matches;
+}
+
+std::string Regex::replace_all(std::string_view text, std::string_view replacement) const {
+  return replace_matches(*compiled_, text, [&](std::string& out, const Match& match) {
+    expand_groups(out, *compiled_, match, replacement);
+  });
+}
+
+std::string Regex::replace_all_literal(std::string_view text, std::string_view replacement) const {
+  return replace_matches(*compiled_, text, [&](std::string& out, const Match& /*match*/) { out += replacement; });
+}
+
+}  // namespace rendergate
