@@ -1,0 +1,18 @@
+#include "engine/jmespath/expression.h"
+
+#include "engine/jmespath/evaluator.h"
+#include "engine/jmespath/parser.h"
+
+namespace rendergate::jmespath {
+
+Expression::Expression(std::string_view text) : text_(text), root_(std::make_shared<Node>(parse_expression(text))) {}
+
+Json Expression::evaluate(const Json& root, const Options& options) const {
+  return Evaluator(options).run(*root_, {&root});
+}
+
+Json Expression::evaluate_in(const Variables& root, const Options& options) const {
+  return Evaluator(options).run(*root_, {.variables = &root});
+}
+
+}  // namespace rendergate::jmespath
