@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace rendergate {
+
+// Digests in lower-case hexadecimal.
+std::string md5_hex(std::string_view bytes);
+std::string sha1_hex(std::string_view bytes);
+std::string sha256_hex(std::string_view bytes);
+
+}  // namespace rendergate
