@@ -20,6 +20,9 @@ class Cursor {
   const Json& json() const { return *value_; }
   bool present() const { return !value_->is_null(); }
 
+  // "file:line".
+  std::string place() const { return document_->source.describe(path_); }
+
   std::vector<Cursor> items() const;
   std::string text(std::string_view fallback = "") const;
   std::string required_text() const;

@@ -41,10 +41,13 @@ Json apply_over(const Json& live, Json applied) {
 // Most facts are never looked up, so the served form is made on first use.
 class Cluster::Fact {
  public:
-  Fact(std::shared_ptr<const Json> object, std::string namespace_name)
-      : object_(std::move(object)), namespace_name_(std::move(namespace_name)) {}
+  Fact(std::shared_ptr<const Json> object, std::string namespace_name, bool verbatim)
+      : object_(std::move(object)), namespace_name_(std::move(namespace_name)), verbatim_(verbatim) {}
 
   const Json& served() const {
+    if (verbatim_) {
+      return *object_;
+    }
     const std::scoped_lock lock(mutex_);
     if (served_.is_null()) {
       served_ = as_served(*object_, namespace_name_);
@@ -55,6 +58,7 @@ class Cluster::Fact {
  private:
   std::shared_ptr<const Json> object_;
   std::string namespace_name_;
+  bool verbatim_;
   mutable std::mutex mutex_;
   mutable Json served_;
 };
@@ -63,6 +67,12 @@ Cluster Cluster::above(const Cluster& below) {
   Cluster layer(below.version_, below.complete_);
   layer.below_ = &below;
   return layer;
+}
+
+Cluster Cluster::verbatim() {
+  Cluster cluster({}, true);
+  cluster.verbatim_ = true;
+  return cluster;
 }
 
 void Cluster::add(Json object, std::string_view default_namespace) {
@@ -87,7 +97,7 @@ void Cluster::store(std::shared_ptr<const Json> object, std::string_view default
       object = std::make_shared<const Json>(apply_over(*live, *object));
     }
   }
-  auto fact = std::make_shared<const Fact>(std::move(object), name.first);
+  auto fact = std::make_shared<const Fact>(std::move(object), name.first, verbatim_);
   facts.insert_or_assign(std::move(name), std::move(fact));
 }
 

@@ -21,6 +21,9 @@ class Cluster {
   // A layer above `below`, which must outlive it.
   static Cluster above(const Cluster& below);
 
+  // A complete cluster that serves objects as they were added, like the one that Kyverno's CLI pretends to have.
+  static Cluster verbatim();
+
   // The lowest layer: what the operator gave.
   const Cluster& given() const { return below_ != nullptr ? below_->given() : *this; }
 
@@ -63,6 +66,7 @@ class Cluster {
 
   KubeVersion version_;
   bool complete_;
+  bool verbatim_ = false;
   const Cluster* below_ = nullptr;
   std::map<std::string, FactsByName, std::less<>> facts_;      // By "Kind.group".
   std::map<std::string, KindInfo, std::less<>> custom_kinds_;  // By "Kind.group".

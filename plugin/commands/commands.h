@@ -6,9 +6,12 @@ namespace rendergate {
 
 Command render_command();
 Command check_command();
+Command test_command();
 Command argocd_generate_command();
 
 // In the order in which help lists them.
-inline Commands all_commands() { return {render_command(), check_command(), argocd_generate_command()}; }
+inline Commands all_commands() {
+  return {render_command(), check_command(), test_command(), argocd_generate_command()};
+}
 
 }  // namespace rendergate

@@ -42,7 +42,7 @@ def assert_ended(pids):
     wait_for("the renderer and its child to end", lambda: all(map(has_ended, pids)), seconds=10)
 
 
-@pytest.mark.parametrize("command", [[], ["render"], ["check"], ["argocd", "generate"]], ids=" ".join)
+@pytest.mark.parametrize("command", [[], ["render"], ["check"], ["test"], ["argocd", "generate"]], ids=" ".join)
 def test_help_has_examples(command):
     assert "example" in gate(*command, "--help").exits(0).out.lower()
 

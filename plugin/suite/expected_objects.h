@@ -1,0 +1,31 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "engine/kube/resource.h"
+#include "plugin/suite/inputs.h"
+
+namespace rendergate::suite {
+
+struct Comparison {
+  enum class Kind { same, different, absent };
+
+  Kind kind = Kind::same;
+
+  // From the expected object to the actual one, with the values of a Secret masked.
+  std::string diff;
+};
+
+// The files of patched and generated resources, each read when it is first needed.
+class ExpectedObjects {
+ public:
+  // Compares with the object of the same identity in the file. Nulls, empty maps and lists, and the labels that Kyverno
+  // puts on what it generates do not count. Throws Error if the file cannot be read.
+  Comparison compare(const Json& actual, const Input& file);
+
+ private:
+  std::map<fs::path, std::map<ResourceId, Json>> files_;
+};
+
+}  // namespace rendergate::suite
