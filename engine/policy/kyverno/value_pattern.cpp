@@ -148,4 +148,6 @@ bool ValuePattern::matches(const Json& value) const {
   return std::ranges::any_of(alternatives_, [&](const auto& terms) { return std::ranges::all_of(terms, holds); });
 }
 
+bool is_range_pattern(std::string_view text) { return split_range(text, "-").has_value(); }
+
 }  // namespace rendergate::kyverno

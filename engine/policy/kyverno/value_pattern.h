@@ -41,4 +41,7 @@ class ValuePattern {
   std::vector<std::vector<Term>> alternatives_;
 };
 
+// "1-5" or "100Mi-2Gi".
+bool is_range_pattern(std::string_view text);
+
 }  // namespace rendergate::kyverno
