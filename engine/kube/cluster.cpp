@@ -156,6 +156,24 @@ KindInfo Cluster::kind_info(GroupKind kind) const {
   return custom != nullptr ? *custom : KindInfo{regular_plural(kind.kind), !is_known_cluster_scoped(kind)};
 }
 
+std::string Cluster::kind_with_plural(std::string_view group, std::string_view plural) const {
+  std::string_view found = known_kind_with_plural(group, plural);
+  const auto search = [&](const auto& by_kind_key) {
+    for (auto entry = by_kind_key.begin(); found.empty() && entry != by_kind_key.end(); ++entry) {
+      const std::string_view key = entry->first;
+      const GroupKind kind{key.substr(key.find('.') + 1), key.substr(0, key.find('.'))};
+      if (kind.group == group && kind_info(kind).plural == plural) {
+        found = kind.kind;
+      }
+    }
+  };
+  for (const Cluster* layer = this; layer != nullptr; layer = layer->below_) {
+    search(layer->custom_kinds_);
+    search(layer->facts_);
+  }
+  return std::string(found);
+}
+
 std::string Cluster::namespace_for(const Json& object, std::string_view default_namespace) const {
   if (!kind_info(group_kind_of(object)).namespaced) {
     return "";

@@ -52,6 +52,12 @@ class Cluster {
   // From the built-in kinds and the known CRDs. Any other kind is taken as namespaced, with a regular plural.
   KindInfo kind_info(GroupKind kind) const;
 
+  // The kind that the API serves under this plural: a known one, or that of a CRD or an object here. Else empty.
+  std::string kind_with_plural(std::string_view group, std::string_view plural) const;
+
+  // Whether any object of the kind is known.
+  bool holds(GroupKind kind) const { return facts_of(kind) != nullptr || (below_ != nullptr && below_->holds(kind)); }
+
   // The namespace that the object lands in, which is empty for a cluster-scoped one.
   std::string namespace_for(const Json& object, std::string_view default_namespace) const;
 

@@ -94,6 +94,15 @@ std::optional<GroupKind> builtin_kind_meant_by(GroupKind kind) {
   return std::nullopt;
 }
 
+std::string_view known_kind_with_plural(std::string_view group, std::string_view plural) {
+  for (const auto& [known, cluster_scoped] : known_kinds()) {
+    if (known.group == group && regular_plural(known.kind) == plural) {
+      return known.kind;
+    }
+  }
+  return "";
+}
+
 std::string regular_plural(std::string_view kind) {
   std::string word = ascii_lower(kind);
   if (word == "endpoints") {

@@ -22,6 +22,9 @@ bool is_builtin_group(std::string_view group);
 // For a kind that one of Kubernetes' own groups does not have: the kind that it is a slip for, if any.
 std::optional<GroupKind> builtin_kind_meant_by(GroupKind kind);
 
+// "NetworkPolicy" for "networkpolicies", among the kinds that are known without a CRD. Empty if there is none.
+std::string_view known_kind_with_plural(std::string_view group, std::string_view plural);
+
 // "networkpolicies" for "NetworkPolicy".
 std::string regular_plural(std::string_view kind);
 

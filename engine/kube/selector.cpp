@@ -1,6 +1,48 @@
 #include "engine/kube/selector.h"
 
+#include <array>
+
 namespace rendergate {
+namespace {
+
+constexpr std::string_view kSelectorPunctuation = " !=<>(),";
+
+bool is_selector_word(std::string_view text) {
+  return text.find_first_of(kSelectorPunctuation) == std::string_view::npos;
+}
+
+std::optional<Requirement> parse_selector_requirement(std::string_view text) {
+  static constexpr auto kSigns = std::to_array<std::pair<std::string_view, std::string_view>>(
+      {{"==", "In"}, {"=", "In"}, {"!=", "NotIn"}, {">", "Gt"}, {"<", "Lt"}, {"in", "In"}, {"notin", "NotIn"}});
+  const bool negated = text.starts_with('!');
+  text = trim(text.substr(negated ? 1 : 0));
+  const std::string key(text.substr(0, text.find_first_of(kSelectorPunctuation)));
+  text = trim(text.substr(key.size()));
+  if (key.empty()) {
+    return std::nullopt;
+  }
+  if (text.empty()) {
+    return Requirement{key, negated ? "DoesNotExist" : "Exists"};
+  }
+  const auto* sign = std::ranges::find_if(kSigns, [&](const auto& each) { return text.starts_with(each.first); });
+  if (negated || sign == kSigns.end()) {
+    return std::nullopt;
+  }
+  text = trim(text.substr(sign->first.size()));
+  if (sign->first.ends_with("in")) {
+    if (!text.starts_with('(') || !text.ends_with(')')) {
+      return std::nullopt;
+    }
+    text = text.substr(1, text.size() - 2);
+  }
+  Requirement requirement{key, std::string(sign->second)};
+  for (const std::string_view value : split(text, ",")) {
+    requirement.values.emplace_back(trim(value));
+  }
+  return std::ranges::all_of(requirement.values, is_selector_word) ? std::optional(requirement) : std::nullopt;
+}
+
+}  // namespace
 
 Requirement Requirement::from_json(const Json& expression) {
   Requirement requirement{text_at(expression, "key"), text_at(expression, "operator")};
@@ -60,6 +102,27 @@ LabelSelector LabelSelector::read(const Cursor& selector) {
     }
   }
   return from_json(selector.json());
+}
+
+std::optional<LabelSelector> LabelSelector::parse(std::string_view text) {
+  LabelSelector selector;
+  if (trim(text).empty()) {
+    return selector;
+  }
+  bool in_list = false;
+  for (std::size_t start = 0, at = 0; at <= text.size(); ++at) {
+    if (at < text.size() && (in_list || text[at] != ',')) {
+      in_list = text[at] == '(' || (in_list && text[at] != ')');
+      continue;
+    }
+    std::optional<Requirement> requirement = parse_selector_requirement(trim(text.substr(start, at - start)));
+    if (!requirement) {
+      return std::nullopt;
+    }
+    selector.requirements_.push_back(std::move(*requirement));
+    start = at + 1;
+  }
+  return selector;
 }
 
 bool LabelSelector::matches(const Json& labels) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -34,6 +35,9 @@ class LabelSelector {
 
   // The same, refusing what Kubernetes refuses.
   static LabelSelector read(const Cursor& selector);
+
+  // As in a URL: "app=web,tier in (a, b),!canary". Nothing if it is malformed.
+  static std::optional<LabelSelector> parse(std::string_view text);
 
   // Each label must be there with its value.
   static LabelSelector from_labels(const Json& labels);
