@@ -78,12 +78,12 @@ class TestReader {
     return {written.empty() ? fs::path() : folder_ / written, path.place()};
   }
 
-  // Of two resources with one identity, the first counts.
+  // Of two resources with one kind, namespace and name, the first counts.
   void read_resources() {
     std::set<ResourceId> seen;
     for (const Cursor& path : member(root_, "resources").items()) {
       for (Json& object : input(path).objects()) {
-        if (seen.insert(ResourceId::of(object, namespace_of(object))).second) {
+        if (seen.insert({"", kind_of(object), namespace_of(object), name_or_prefix_of(object)}).second) {
           test_.resources.push_back(std::move(object));
         }
       }
