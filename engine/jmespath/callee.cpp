@@ -64,7 +64,6 @@ const std::map<std::string_view, Callee>& all_callees() {
     add({"sort_by", "array expression", nullptr}, Intrinsic::sort_by);
     add({"min_by", "array expression", nullptr}, Intrinsic::min_by);
     add({"max_by", "array expression", nullptr}, Intrinsic::max_by);
-    // Kyverno's come first, because its `sum` replaces the standard's.
     for (const Functions& family : {kyverno_functions(), standard_functions()}) {
       for (const Function& function : family) {
         add(function, Intrinsic::none);

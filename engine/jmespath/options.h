@@ -6,7 +6,7 @@
 namespace rendergate::jmespath {
 
 struct Options {
-  // As in Kyverno. In the standard a missing key is null.
+  // As in Kyverno, whose other departures from the standard come with it. In the standard a missing key is null.
   bool missing_key_is_error = false;
 
   // The clock's reading, which also seeds `random`.

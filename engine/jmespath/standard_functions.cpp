@@ -113,7 +113,6 @@ Functions standard_functions() {
       {"reverse", "array|string", standard_reverse},
       {"sort", "array[number]|array[string]", standard_sort},
       {"starts_with", "string string", [](const Call& call) { return Json(call.text(0).starts_with(call.text(1))); }},
-      {"sum", "array[number]", [](const Call& call) { return json_number(total_of(call[0])); }},
       {"to_array", "any", standard_to_array},
       {"to_number", "any", standard_to_number},
       {"to_string", "any", standard_to_string},

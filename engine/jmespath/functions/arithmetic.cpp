@@ -201,7 +201,11 @@ Json calculate_call(const Call& call) {
 Json sum_operands(const Call& call) {
   const Json::array_t& items = items_of(call[0]);
   if (items.empty()) {
-    reject_argument(0, "a list with at least one item");
+    // The standard gives 0 where Kyverno refuses.
+    if (call.options.missing_key_is_error) {
+      reject_argument(0, "a list with at least one item");
+    }
+    return 0;
   }
   Json total = items[0];
   for (const Json& item : std::span(items).subspan(1)) {

@@ -141,6 +141,7 @@ TEST_CASE("A missing key is an error only where it is one in Kyverno") {
     CAPTURE(text);
     CHECK(outcome_of(text, kAsInKyverno) == R"(unknown key "z" in path)");
   }
+  CHECK_THROWS_AS(Expression("sum(`[]`)").evaluate(nullptr, kAsInKyverno), EvaluationError);
   CHECK_THROWS_AS(Expression("z").evaluate(sample_input(), kAsInKyverno), MissingKey);
   for (const char* text : {"a.none", "a.none.z", "a.s.z", "a.z || a.y", "a.z && a.s", "a.z | @", "a | z", "a.z[*]",
                            "a.z[]", "a.z[?k]", "a.z.*", "a.z[0:1]", "length(a.none)[]"}) {
