@@ -2,6 +2,7 @@
 
 #include <deque>
 
+#include "engine/gate/generate.h"
 #include "engine/gate/mutate.h"
 #include "engine/gate/validate.h"
 #include "engine/kube/hooks.h"
@@ -30,6 +31,43 @@ void add_facts(const Subjects& subjects, Cluster& cluster, const std::function<b
       cluster.add_borrowed(subject.judged(), subject.id().namespace_name);
     }
   }
+}
+
+std::vector<Generation> mutate_and_generate(Subjects& subjects, const Run& run, Cluster& cluster,
+                                            std::string_view default_namespace) {
+  std::vector<ResourceId> rendered;
+  for (const Subject& subject : subjects) {
+    rendered.push_back(subject.id());
+  }
+  Generator generator(run, cluster, rendered);
+  for (int round = 0; round < 3; ++round) {
+    std::set<ResourceId> changed;
+    for (Subject& subject : subjects) {
+      if (mutation_round(subject) == round) {
+        mutate(subject, run);
+        if (&subject.judged() != &subject.authored()) {
+          changed.insert(subject.id());
+        }
+      }
+    }
+    add_facts(subjects, cluster, [&](const Subject& subject) { return changed.contains(subject.id()); });
+    // What is generated triggers nothing in turn.
+    for (std::size_t i = 0; i < rendered.size(); ++i) {
+      if (mutation_round(subjects[i]) == round) {
+        generator.trigger(subjects[i]);
+      }
+    }
+    generator.add_facts();
+    for (Document& document : generator.take_emitted()) {
+      Subject& subject = subjects.emplace_back(std::move(document), run, default_namespace);
+      require_pod_template(subject);
+      if (mutation_round(subject) <= round) {
+        mutate(subject, run);
+      }
+      cluster.add_borrowed(subject.judged(), subject.id().namespace_name);
+    }
+  }
+  return generator.take_report();
 }
 
 void warn_of_duplicates(Subjects& subjects) {
@@ -91,12 +129,9 @@ Judgement Gate::judge(Documents render, std::string_view default_namespace) cons
   render = unwrap_lists(std::move(render));
   Cluster cluster = Cluster::above(cluster_);
   const User user = User::named(settings_.user);
-  Run run{settings_, cluster, user, {{"Pod", policies_.for_kind("Pod")}}};
+  Run run{settings_, cluster, user, policies_};
   for (const Document& document : render) {
     require_object(document);
-    if (const std::string& kind = kind_of(document.value); !run.policies_by_kind.contains(kind)) {
-      run.policies_by_kind[kind] = policies_.for_kind(kind);
-    }
     if (is_crd(document.value)) {
       cluster.add(document.value);
     }
@@ -108,23 +143,12 @@ Judgement Gate::judge(Documents render, std::string_view default_namespace) cons
   warn_of_duplicates(subjects);
 
   add_facts(subjects, cluster, [](const Subject&) { return true; });
-  for (int round = 0; round < 3; ++round) {
-    std::set<ResourceId> changed;
-    for (Subject& subject : subjects) {
-      if (mutation_round(subject) == round) {
-        mutate(subject, run);
-        if (&subject.judged() != &subject.authored()) {
-          changed.insert(subject.id());
-        }
-      }
-    }
-    add_facts(subjects, cluster, [&](const Subject& subject) { return changed.contains(subject.id()); });
-  }
+  std::vector<Generation> generations = mutate_and_generate(subjects, run, cluster, default_namespace);
   for (Subject& subject : subjects) {
     validate(subject, run);
   }
 
-  Judgement judgement{.opaque_kinds = opaque_kinds_of(subjects, settings_)};
+  Judgement judgement{.generations = std::move(generations), .opaque_kinds = opaque_kinds_of(subjects, settings_)};
   for (const Result& warning : policies_.warnings()) {
     add_to_judgement(warning, settings_, judgement);
   }

@@ -48,6 +48,21 @@ struct Change {
   std::string diff;
 };
 
+// An object that a rule makes or changes because of one in the render.
+struct Generation {
+  enum class Kind { generated, emitted, mutated };
+
+  ResourceId trigger;
+  ResourceId resource;
+
+  // "policy/rule".
+  std::string rule;
+  Kind kind;
+
+  // The new object as YAML, or a diff of the changed one, if Settings::diff asks and no Secret could show in it.
+  std::string text;
+};
+
 struct Judgement {
   // To emit if nothing blocks, in the order of the render.
   Documents documents;
@@ -57,6 +72,7 @@ struct Judgement {
   std::vector<Result> results;
   Summary summary;
   std::vector<Change> changes;
+  std::vector<Generation> generations;
 
   // Kinds of custom resources in the render whose pods, if they make any, were not judged.
   Strings opaque_kinds;

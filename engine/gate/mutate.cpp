@@ -16,7 +16,7 @@ void warn_of_losses(Subject& subject, const MutationPass& pass) {
     const Json& before = *versions.back();
     versions.push_back(&step.object);
     for (const Loss& loss : find_losses(versions, api_type(group_kind_of(before)))) {
-      const std::string what = is_secret(before) ? "a value" : brief(*loss.value);
+      const std::string what = is_secret(before) || subject.hides_changes() ? "a value" : brief(*loss.value);
       if (loss.written_in > 0) {
         subject.report(mutation_outcome(Status::warn, step.rule, loss.path,
                                         concat("the rule ", loss.overwritten ? "overwrites " : "drops ", what,

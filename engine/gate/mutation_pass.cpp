@@ -20,6 +20,7 @@ class RequestMutation {
   void run(const KindPolicies& policies, const std::set<RuleName>* withheld) {
     for (const Policy* policy : policies.mutating) {
       Request request = on_pod_ ? subject_.request_for_pod(*current_) : subject_.request_for(*current_);
+      request.received = served_.get();
       request.withheld_rules = withheld;
       Outcomes outcomes;
       policy->mutate(request, outcomes);

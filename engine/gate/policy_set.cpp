@@ -28,8 +28,12 @@ void refuse_by_name(const Document& document, Compiled& /*compiled*/) {
   Cursor(document)["kind"].fail("the gate cannot evaluate this kind of policy; leave it out of the policy paths");
 }
 
+constexpr GroupKind kKyvernoException{"kyverno.io", "PolicyException"};
+
 struct PolicyKind {
   GroupKind kind;
+
+  // Null for what is read together with the policies that it belongs to.
   void (*load)(const Document&, Compiled&);
 };
 
@@ -37,7 +41,7 @@ constexpr std::array kPolicyKinds = std::to_array<PolicyKind>({
     {{"rendergate", "NodeGroup"}, load_node_group},
     {{"kyverno.io", "ClusterPolicy"}, load_kyverno_policy},
     {{"kyverno.io", "Policy"}, load_kyverno_policy},
-    {{"kyverno.io", "PolicyException"}, refuse_by_name},
+    {kKyvernoException, nullptr},
     {{"policies.kyverno.io", "ValidatingPolicy"}, refuse_by_name},
     {{"policies.kyverno.io", "MutatingPolicy"}, refuse_by_name},
     {{"policies.kyverno.io", "GeneratingPolicy"}, refuse_by_name},
@@ -107,9 +111,15 @@ std::vector<const Document*> choose_policies(const Documents& policies, const Do
 bool is_policy(const Json& object) { return policy_kind_of(object) != nullptr; }
 
 PolicySet::PolicySet(const Settings& settings, const Documents& policies, const Documents& facts) {
-  Compiled compiled{std::make_shared<const kyverno::Installation>(settings.kyverno)};
-  for (const Document* document : choose_policies(policies, facts)) {
-    policy_kind_of(document->value)->load(*document, compiled);
+  const std::vector<const Document*> chosen = choose_policies(policies, facts);
+  std::vector<const Document*> exceptions;
+  std::ranges::copy_if(chosen, std::back_inserter(exceptions),
+                       [](const Document* document) { return group_kind_of(document->value) == kKyvernoException; });
+  Compiled compiled{std::make_shared<const kyverno::Installation>(settings.kyverno, exceptions)};
+  for (const Document* document : chosen) {
+    if (const auto load = policy_kind_of(document->value)->load) {
+      load(*document, compiled);
+    }
     for (Outcome& warning : std::exchange(compiled.warnings, {})) {
       warnings_.push_back({.finding = std::move(warning.finding),
                            .file = document->source.file,

@@ -26,6 +26,12 @@ FieldPath locate_in(const Json& authored, const FieldPath& path, const Json& roo
 
 }  // namespace
 
+const KindPolicies& Run::policies_for(std::string_view kind) const {
+  const auto found = policies_by_kind.find(kind);
+  return found != policies_by_kind.end() ? found->second
+                                         : policies_by_kind[std::string(kind)] = policies.for_kind(kind);
+}
+
 Subject::Subject(Document document, const Run& run, std::string_view default_namespace)
     : run_(&run),
       document_(std::move(document)),
@@ -68,6 +74,7 @@ void Subject::report_on_pod(Outcome outcome, const Json& pod) {
 void Subject::add_result(Outcome outcome, const Json& root, const FieldPath& prefix) {
   const Settings& settings = run_->settings;
   const Status status = outcome.finding.status;
+  hides_changes_ = hides_changes_ || (outcome.sensitive && outcome.patched && outcome.computed);
   if ((status == Status::pass || status == Status::skip) && !settings.list_passes && !settings.explain) {
     ++(status == Status::pass ? passes_ : skips_);
     return;
@@ -89,7 +96,8 @@ void Subject::conclude(Judgement& judgement) && {
     add_to_judgement(std::move(result), settings, judgement);
   }
   if (is_mutated()) {
-    judgement.changes.push_back({id_, std::move(rules_), settings.diff ? diff_objects(authored(), emitted_) : ""});
+    const bool shown = settings.diff && !hides_changes_;
+    judgement.changes.push_back({id_, std::move(rules_), shown ? diff_objects(authored(), emitted_) : ""});
     if (!settings.audit) {
       document_.value = std::move(emitted_);
     }

@@ -14,9 +14,10 @@ struct Run {
   const Settings& settings;
   const Cluster& cluster;
   const User& user;
-  std::map<std::string, KindPolicies, std::less<>> policies_by_kind;
+  const PolicySet& policies;
+  mutable std::map<std::string, KindPolicies, std::less<>> policies_by_kind;
 
-  const KindPolicies& policies_for(std::string_view kind) const { return policies_by_kind.find(kind)->second; }
+  const KindPolicies& policies_for(std::string_view kind) const;
 };
 
 // One object of the render on its way through the gate.
@@ -37,6 +38,9 @@ class Subject {
 
   // `judged` is null if it is the same as `emitted`.
   void set_mutated(Json emitted, Json judged, Strings rules);
+
+  // A mutation read a Secret, so nothing that it wrote may be shown.
+  bool hides_changes() const { return hides_changes_; }
 
   // Nothing unless the object has a pod template.
   const std::optional<WorkloadKind>& workload() const { return workload_; }
@@ -63,6 +67,7 @@ class Subject {
   Json judged_;
   Strings rules_;
   std::vector<Result> results_;
+  bool hides_changes_ = false;
   std::size_t passes_ = 0;
   std::size_t skips_ = 0;
 };

@@ -17,7 +17,7 @@ bool binds_user(const Json& binding, const User& user) {
 }  // namespace
 
 Roles roles_of(const User& user, const Cluster& cluster) {
-  Roles held;
+  Roles held{user.roles, user.cluster_roles};
   constexpr std::string_view kControllers = "system:serviceaccount:kube-system:";
   if (user.name.starts_with(kControllers) && user.name.ends_with("-controller")) {
     held.cluster_roles.push_back("system:controller:" + user.name.substr(kControllers.size()));

@@ -33,6 +33,9 @@ struct Request {
   // Asks for an outcome for each rule that does not match, and for messages on those that pass.
   bool explain = false;
 
+  // The object before any mutation, if there has been one.
+  const Json* received = nullptr;
+
   // Mutations that must not run.
   const std::set<RuleName>* withheld_rules = nullptr;
 

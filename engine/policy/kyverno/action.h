@@ -6,25 +6,42 @@
 #include <vector>
 
 #include "engine/document/cursor.h"
-#include "engine/policy/kyverno/pattern.h"
-#include "engine/policy/policy.h"
+#include "engine/policy/kyverno/scope.h"
 
 namespace rendergate::kyverno {
 
-// What a rule that matched makes of the request.
-struct Verdict {
-  Status status = Status::pass;
+struct Reason {
+  std::string message;
+  FieldPath path;
 
-  // Why, unless the mismatches say it.
-  std::string reason;
-  std::string hint;
-  std::vector<Mismatch> mismatches;
-  std::optional<Json> patched;
+  // The rule's own message.
+  std::string context;
 };
 
-using Action = std::function<Verdict(const Request&)>;
+// What a rule that matched makes of the request.
+struct Verdict {
+  static Verdict because(Status status, std::string message) { return {status, {{std::move(message)}}}; }
 
-// Compiles what the rule does. What the gate cannot evaluate gives an action that says so. Throws Error.
-Action compile_action(const Cursor& rule);
+  Status status = Status::pass;
+  std::vector<Reason> reasons;
+  std::string hint;
+  std::optional<Json> patched;
+  std::vector<SideEffect> side_effects;
+};
+
+// May throw jmespath::EvaluationError, PatchError or Unevaluated.
+using Action = std::function<Verdict(const Scope&)>;
+
+// These compile the `validate`, `mutate` or `generate` of a rule, and throw Error.
+Action compile_validation(const Cursor& validate);
+Action compile_mutation(const Cursor& mutate);
+Action compile_generation(const Cursor& generate);
+
+// For a part of a rule that the gate cannot evaluate.
+inline Action unevaluated_action(std::string reason) {
+  return [reason = std::move(reason)](const Scope&) -> Verdict {
+    throw Unevaluated(reason, std::string(kLeaveToKyverno));
+  };
+}
 
 }  // namespace rendergate::kyverno

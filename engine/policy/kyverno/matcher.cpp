@@ -49,9 +49,11 @@ class FilterCheck {
 
 bool resource_fits(const ResourceFilter& filter, const Request& request, FilterCheck& check, bool& guessed) {
   const Json& object = *request.object;
-  const std::string& kind = kind_of(object);
-  const bool is_namespace = kind == "Namespace";
-  const auto is_kind = [&](const KindSelector& each) { return each.matches(text_at(object, "apiVersion"), kind, ""); };
+  const std::string_view kind = request.matched_kind();
+  const bool is_namespace = kind_of(object) == "Namespace";
+  const auto is_kind = [&](const KindSelector& each) {
+    return each.matches(request.matched_api_version(), kind, request.subresource);
+  };
   return (filter.kinds.empty() ||
           check.note(std::ranges::any_of(filter.kinds, is_kind),
                      [&](auto verb) { return concat("kind ", kind, verb, join(filter.kind_texts, ", ")); })) &&
@@ -68,11 +70,15 @@ bool resource_fits(const ResourceFilter& filter, const Request& request, FilterC
                         [&](const auto& each) { return !is_namespace && each.matches_namespace(request, guessed); });
 }
 
-bool user_fits(const ResourceFilter& filter, const Request& request, FilterCheck& check) {
+bool user_fits(const ResourceFilter& filter, const Request& request, bool excluding, FilterCheck& check) {
   if (filter.subjects.empty() && filter.roles.empty() && filter.cluster_roles.empty()) {
     return true;
   }
   const User& user = *request.user;
+  // A test need not say who makes the request. Then `match` takes any user, and `exclude` none.
+  if (!excluding && user.name.empty() && user.groups.empty() && user.roles.empty() && user.cluster_roles.empty()) {
+    return true;
+  }
   const auto is_user = [&](const ResourceFilter::Subject& subject) {
     const auto is_it = [&](const std::string& name) { return matches_wildcard(subject.name, name); };
     return subject.is_group ? std::ranges::any_of(user.groups, is_it) : is_it(user.name);
@@ -118,7 +124,7 @@ bool ResourceFilter::may_match(std::string_view kind) const {
 bool ResourceFilter::matches(const Request& request, MatchResult& result) const {
   FilterCheck check(request.explain);
   const bool holds = resource_fits(*this, request, check, result.guessed_namespace) &&
-                     user_fits(*this, request, check) && check.has_conditions();
+                     user_fits(*this, request, result.excluding, check) && check.has_conditions();
   result.why = check.words();
   return holds;
 }
@@ -162,7 +168,7 @@ MatchResult Matcher::match(const Request& request) const {
   if (request.explain) {
     included.why = (included.matched ? "matched: " : "not matched: ") + included.why;
   }
-  MatchResult excluded;
+  MatchResult excluded{.excluding = true};
   if (included.matched && exclude_.matches(request, excluded)) {
     excluded.why = request.explain ? "excluded: " + excluded.why : "";
     return excluded;

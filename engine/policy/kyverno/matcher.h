@@ -15,6 +15,9 @@ struct MatchResult {
   // The namespace is not known, and its labels could change the answer.
   bool guessed_namespace = false;
 
+  // Whether this is the result of an `exclude` or an exception.
+  bool excluding = false;
+
   // Only if the request asks to explain.
   std::string why;
 };

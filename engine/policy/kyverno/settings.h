@@ -14,6 +14,9 @@ struct Settings {
   // As in Kyverno's ConfigMap: "[Event,*,*] [*/*,kube-system,*]". Unset means the stock filters.
   std::optional<std::string> resource_filters;
 
+  // What `generate` rules make goes into the output.
+  bool emit_generated = false;
+
   // Behave as Kyverno's CLI: all autogen rules run, mutations may read the clock, whatever Kyverno loads is loaded,
   // and a Policy with no namespace is in "default".
   bool as_cli = false;
