@@ -1,6 +1,5 @@
 #include "engine/gate/generate.h"
 
-#include "engine/document/yaml_writer.h"
 #include "engine/kube/defaults.h"
 #include "engine/kube/hooks.h"
 #include "engine/kube/projection.h"
@@ -91,7 +90,7 @@ void Generator::add_object(Subject& subject, const Outcome& outcome, SideEffect 
   const bool shown = settings.diff && (!outcome.sensitive || effect.kind == SideEffect::Kind::cloned);
   report_.push_back({subject.id(), id, rule_of(outcome),
                      emitted ? Generation::Kind::emitted : Generation::Kind::generated,
-                     shown ? to_yaml(mask_secret(effect.object)) : ""});
+                     shown ? diff_objects(Json(), effect.object) : ""});
   if (settings.kyverno.emit_generated && !bar.empty()) {
     warn_of_generation(subject, outcome, concat(id.to_string(), " is not emitted: ", bar),
                        "let Kyverno or another operator make it in the cluster");

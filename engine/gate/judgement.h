@@ -59,7 +59,7 @@ struct Generation {
   std::string rule;
   Kind kind;
 
-  // The new object as YAML, or a diff of the changed one, if Settings::diff asks and no Secret could show in it.
+  // As a unified diff, if Settings::diff asks and no Secret could show in it.
   std::string text;
 };
 

@@ -107,7 +107,8 @@ std::string format_hunks(const std::vector<DiffLine>& lines) {
 std::string diff_objects(const Json& before, const Json& after) {
   const std::string old_text = to_yaml(mask_secret(before));
   const std::string new_text = to_yaml(mask_secret(after, &before));
-  return format_hunks(diff_lines(split(trim(old_text, "\n"), "\n"), split(trim(new_text, "\n"), "\n")));
+  const auto old_lines = before.is_null() ? std::vector<std::string_view>() : split(trim(old_text, "\n"), "\n");
+  return format_hunks(diff_lines(old_lines, split(trim(new_text, "\n"), "\n")));
 }
 
 }  // namespace rendergate

@@ -87,12 +87,15 @@ Config configure(const Arguments& arguments) {
 
 Gate load_gate(const Config& config, const Repository& repository) {
   Documents policies = load_policies(config, repository);
-  return {config.settings, std::move(policies), load_facts(config, repository)};
+  Settings settings = config.settings;
+  settings.kyverno.now = std::chrono::system_clock::now();
+  return {std::move(settings), std::move(policies), load_facts(config, repository)};
 }
 
 Report judge_render(const Gate& gate, const Config& config, Render render, const std::string& default_namespace) {
-  Report report{.resource_count = render.documents.size(), .audit = config.settings.audit};
+  Report report{.audit = config.settings.audit};
   report.judgement = gate.judge(std::move(render.documents), default_namespace);
+  report.resource_count = report.judgement.documents.size();
   std::vector<Result> warnings;
   for (std::string& warning : render.warnings) {
     warnings.push_back({.finding = {.status = Status::warn,

@@ -156,6 +156,14 @@ std::string read_resource_filters(const Setting& setting) {
   return setting.words();
 }
 
+bool read_generate(const Setting& setting) {
+  const std::string mode = setting.text();
+  if (!one_of(mode, {"report", "emit"})) {
+    setting.fail(concat(quote(mode), " is not one of report, emit"));
+  }
+  return mode == "emit";
+}
+
 Strings read_build_options(const Setting& setting) {
   if (setting.is_list()) {
     return setting.texts();
@@ -194,6 +202,7 @@ Config read_settings(const Setting& root) {
       {"cluster", [&](const Setting& value) { config.cluster = value.paths(); }},
       {"clusterComplete", [&](const Setting& value) { settings.cluster_complete = value.flag(); }},
       {"kubeVersion", [&](const Setting& value) { config.set_kube_version(value.text(), value.place()); }},
+      {"generate", [&](const Setting& value) { settings.kyverno.emit_generated = read_generate(value); }},
       {"kyverno", [&](const Setting& value) { value.read_map(kyverno_keys); }},
       {"kustomize", [&](const Setting& value) { value.read_map(kustomize_keys); }},
       {"audit", [&](const Setting& value) { settings.audit = value.flag(); }},

@@ -41,6 +41,18 @@ Json change_json(const Change& change) {
   return out;
 }
 
+Json generation_json(const Generation& generation) {
+  constexpr std::array kActions = {"generated", "emitted", "mutated"};
+  Json out{{"resource", resource_json(generation.resource)},
+           {"trigger", resource_json(generation.trigger)},
+           {"rule", generation.rule},
+           {"action", kActions.at(static_cast<std::size_t>(generation.kind))}};
+  if (!generation.text.empty()) {
+    out["diff"] = generation.text;
+  }
+  return out;
+}
+
 Json summary_json(const Summary& summary) {
   return {{"pass", summary.pass}, {"fail", summary.fail},   {"warn", summary.warn},
           {"skip", summary.skip}, {"error", summary.error}, {"unevaluated", summary.unevaluated}};
@@ -64,6 +76,7 @@ std::string json_report(const Report& report, const ReportStyle& /*style*/) {
            {"summary", summary_json(judgement.summary)}};
   out["results"] = json_list(judgement.results, result_json);
   out["changes"] = json_list(judgement.changes, change_json);
+  out["generated"] = json_list(judgement.generations, generation_json);
   out["opaqueKinds"] = judgement.opaque_kinds;
   return to_json_text(out, 2) + '\n';
 }
