@@ -71,6 +71,31 @@ std::string_view control_name_of(const Violation& violation) {
   return found != kNamedControls.end() ? found->name : "";
 }
 
+// Where Kyverno differs on a field that is not set. It matters only once the other violations are excused.
+void adjust_missing_fields(Violations& found, Level level, KubeVersion version, const Json& pod) {
+  // A missing seccomp profile is not looked for beside a wrong one.
+  const auto is_seccomp = [](const Violation& each) { return each.control == "seccompProfile_restricted"; };
+  if (std::ranges::any_of(found, [&](const Violation& each) { return is_seccomp(each) && !each.value.is_null(); })) {
+    std::erase_if(found, [&](const Violation& each) { return is_seccomp(each) && each.value.is_null(); });
+  }
+  // Each container that inherits `runAsNonRoot: false` counts as well as the pod.
+  if (is_false(field(pod, "spec", "securityContext", "runAsNonRoot"))) {
+    Json unset = pod;
+    erase_field(ensure_field(unset, "spec", "securityContext"), "runAsNonRoot");
+    const Violations inherited = check_pod(level, version, unset);
+    std::ranges::copy_if(inherited, std::back_inserter(found),
+                         [](const Violation& each) { return each.control == "runAsNonRoot" && each.value.is_null(); });
+  }
+  // In a security context that exists, the value for an exclusion to list is "nil".
+  for (Violation& each : found) {
+    if (each.control == "allowPrivilegeEscalation" && each.value.is_null()) {
+      FieldPath context = each.path;
+      context.pop();
+      each.value = context.in(pod).is_object() ? "nil" : "";
+    }
+  }
+}
+
 // Unlike Kubernetes, Kyverno keeps the baseline controls that restricted ones replace: each needs its own exclusion.
 Violations violations_for_kyverno(Level level, KubeVersion version, const Json& pod) {
   Violations found = check_pod(level, version, pod);
@@ -88,13 +113,7 @@ Violations violations_for_kyverno(Level level, KubeVersion version, const Json& 
     add_from(check_pod(Level::baseline, version, pod),
              {"hostPathVolumes", "capabilities_baseline", "seccompProfile_baseline"});
   }
-  // These two look for a missing field only if none is set wrongly.
-  for (const std::string_view control : {"runAsNonRoot", "seccompProfile_restricted"}) {
-    if (std::ranges::any_of(found,
-                            [&](const Violation& each) { return each.control == control && !each.value.is_null(); })) {
-      std::erase_if(found, [&](const Violation& each) { return each.control == control && each.value.is_null(); });
-    }
-  }
+  adjust_missing_fields(found, level, version, pod);
   return found;
 }
 
