@@ -120,6 +120,55 @@ TEST_CASE("values set the operation, the object and the labels of namespaces") {
   }
 }
 
+TEST_CASE("a clone is compared with the generated resource") {
+  const std::string policy = policy_text(
+      "name: p",
+      "generate: {apiVersion: v1, kind: ConfigMap, name: copy, namespace: shop, clone: {namespace: ops, name: base}}");
+  const auto against = [&](std::string_view want) {
+    return outline(run_suite(
+        policy, "resources: [bad], result: pass, cloneSourceResource: base.yaml, generatedResource: want.yaml", "",
+        {{"base.yaml", "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: base, namespace: ops}\ndata: {a: b}"},
+         {"want.yaml", concat("apiVersion: v1\nkind: ConfigMap\n", want)}}));
+  };
+  CHECK(against("metadata: {name: copy, namespace: shop}\ndata: {a: b}") == "+bad Ok");
+  CHECK(against("metadata: {name: copy, namespace: shop}\ndata: {a: c}") == "-bad Resource diff");
+  CHECK(against("metadata: {name: other, namespace: shop}") == "-bad Resource error");
+}
+
+TEST_CASE("a target is patched as it was given, with no defaults") {
+  const std::string policy = policy_text("name: p",
+                                         "mutate: {targets: [{apiVersion: v1, kind: Service, name: web, namespace: "
+                                         "shop}], patchStrategicMerge: {metadata: {labels: {seen: a}}}}",
+                                         "kinds: [Secret]");
+  const std::string service =
+      "apiVersion: v1\nkind: Service\nspec: {ports: [{port: 80}]}\nmetadata:\n  name: web\n  namespace: shop\n";
+  CHECK(outline(run_suite(policy, "resources: [web], result: pass, patchedResources: want.yaml",
+                          "targetResources: [web.yaml]",
+                          {{"web.yaml", service}, {"want.yaml", service + "  labels: {seen: a}"}})) == "+web Ok");
+}
+
+TEST_CASE("a suite's user, exceptions and cluster resources reach the rules") {
+  const auto denying_unless = [](std::string_view variable) {
+    return policy_text("name: p",
+                       concat("context: [{name: c, configMap: {name: c, namespace: default}}]\n    validate: "
+                              "{deny: {conditions: {all: [{operator: NotEquals, value: ann, key: \"{{ ",
+                              variable, " || '' }}\"}]}}}"));
+  };
+  const std::string_view passes = "resources: [bad], result: pass";
+  CHECK(outline(run_suite(denying_unless("request.userInfo.username"), passes, "userinfo: u.yaml",
+                          {{"u.yaml", "userInfo: {username: ann}"}})) == "+bad Ok");
+  CHECK(outline(run_suite(denying_unless("c.data.who"), passes)) == "-bad Want pass, got fail");
+  CHECK(outline(run_suite(denying_unless("c.data.who"), passes, "clusterResources: [c.yaml]",
+                          {{"c.yaml",
+                            "spec: {resources: [{apiVersion: v1, kind: ConfigMap, metadata: {name: c}, data: {who: "
+                            "ann}}]}"}})) == "+bad Ok");
+  CHECK(outline(run_suite(policy_text("name: p", kNeedsTeam), "resources: [bad], result: skip", "exceptions: [e.yaml]",
+                          {{"e.yaml",
+                            "apiVersion: kyverno.io/v2\nkind: PolicyException\nmetadata: {name: e}\nspec: {exceptions: "
+                            "[{policyName: p, ruleNames: [r]}], match: {any: [{resources: {names: [bad]}}]}}"}})) ==
+        "+bad Ok");
+}
+
 TEST_CASE("a dotted name may quote a key, and foreachValues give their first value") {
   CHECK(with_values(yaml("a: {b: 1}"), "x", yaml(R"({x.a."c.d": 2, x: {a: {e: 3}}, xy: 4})")) ==
         yaml("a: {b: 1, c.d: 2, e: 3}"));
