@@ -121,7 +121,8 @@ class PatchTarget {
   }
 
   Json& grow(Json& list, const std::string& token) const {
-    const auto index = token == "-" ? std::ssize(items_of(list)) : parse_integer(token);
+    // An empty list has no last element for -1 to name, so one is made.
+    const auto index = one_of(token, {"-", "-1"}) ? std::ssize(items_of(list)) : parse_integer(token);
     if (!index || *index < 0 || *index > std::ssize(items_of(list)) + kMostPadding) {
       fail_missing();
     }

@@ -23,6 +23,8 @@ TEST_CASE("JSON patches apply in both dialects") {
            {"op: add, path: /a/3, value: 3", "the path /a/3 does not exist"},
            {"op: add, path: /b~1~0, value: 3", R"({"a":[1,2],"b/~":3})"},
            {"op: add, path: /b/c/-, value: 3", "the path /b/c/- does not exist", R"({"a":[1,2],"b":{"c":[3]}})"},
+           {"op: add, path: /b/-1/c/-1, value: 3", "the path /b/-1/c/-1 does not exist",
+            R"({"a":[1,2],"b":[{"c":[3]}]})"},
            {"op: remove, path: /a/-1", R"({"a":[1]})"},
            {"op: remove, path: /b", "the path /b does not exist", R"({"a":[1,2]})"},
            {"op: replace, path: /b, value: 3", "the path /b does not exist"},
