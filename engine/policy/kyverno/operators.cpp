@@ -43,12 +43,22 @@ std::partial_ordering order_as_durations(const Json& key, const Json& value) {
   return plain ? std::partial_ordering::unordered : order_as_seconds(key, value);
 }
 
+// A Quantity saturates, so whole numbers as long as a key's modulus are told apart by their digits.
+std::partial_ordering order_as_quantities(std::string_view key, std::string_view value) {
+  const auto is_whole = [](std::string_view text) {
+    return !text.empty() && text.front() != '0' && std::ranges::all_of(text, is_digit);
+  };
+  if (is_whole(key) && is_whole(value)) {
+    return std::pair(key.size(), key) <=> std::pair(value.size(), value);
+  }
+  return order_of_both(Quantity::parse(key), Quantity::parse(value));
+}
+
 std::partial_ordering order_of_operands(const Json& key, const Json& value) {
   if (const auto order = order_as_durations(key, value); is_ordered(order)) {
     return order;
   }
-  if (const auto order = order_of_both(Quantity::parse(text_of(key)), Quantity::parse(text_of(value)));
-      is_ordered(order)) {
+  if (const auto order = order_as_quantities(text_of(key), text_of(value)); is_ordered(order)) {
     return order;
   }
   if (const std::optional<double> number = operand_number(key)) {
@@ -72,9 +82,9 @@ std::optional<bool> operands_equal(const Json& key, const Json& value) {
   if (const auto order = order_as_durations(key, value); is_ordered(order)) {
     return std::is_eq(order);
   }
-  if (const auto quantity = Quantity::parse(text_of(key)); quantity && !text_of(value).empty()) {
-    const auto other = Quantity::parse(text_of(value));
-    return other ? std::optional(*quantity == *other) : std::nullopt;
+  if (Quantity::parse(text_of(key)) && !text_of(value).empty()) {
+    const auto order = order_as_quantities(text_of(key), text_of(value));
+    return is_ordered(order) ? std::optional(std::is_eq(order)) : std::nullopt;
   }
   return value.is_string() && matches_wildcard(text_of(value), text_of(key));
 }

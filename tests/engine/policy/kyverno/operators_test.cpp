@@ -40,6 +40,7 @@ TEST_CASE("equality coerces as in Kyverno") {
       {"[1, '1.0']", "Equals"},
       {"[true, 'true']", "NotEquals"},
       {"[1Gi, 1024Mi]", "Equals"},
+      {"['1234567890123456789012345678901234', '1234567890123456789012345678901235']", "NotEquals"},
       {"[1h, 3600]", "Equals"},
       {"[3600, 1h]", "NotEquals"},
       {"[1m, 60s]", "Equals"},
