@@ -106,6 +106,10 @@ CliInputs Values::inputs_for(std::string_view policy, std::string_view resource)
     return inputs;
   }
   inputs.rule_values = own->second.by_rule;
+  for (const auto& [rule, values] : own->second.by_rule) {
+    inputs.rule_values.try_emplace("autogen-" + rule, values);
+    inputs.rule_values.try_emplace("autogen-cronjob-" + rule, values);
+  }
   if (const auto found = own->second.by_resource.find(resource); found != own->second.by_resource.end()) {
     for (const auto& [name, value] : members_of(found->second)) {
       inputs.values[name] = value;

@@ -174,7 +174,9 @@ TEST_CASE("a dotted name may quote a key, and foreachValues give their first val
         yaml("a: {b: 1, c.d: 2, e: 3}"));
   const Documents file =
       documents("policies: [{name: p, rules: [{name: r, values: {a: 1}, foreachValues: {b: [2, 3]}}]}]");
-  CHECK(Values::read(Cursor(file[0])).inputs_for("p", "any").rule_values.at("r") == yaml("{a: 1, b: 2}"));
+  for (const char* rule : {"r", "autogen-r", "autogen-cronjob-r"}) {
+    CHECK(Values::read(Cursor(file[0])).inputs_for("p", "any").rule_values.at(rule) == yaml("{a: 1, b: 2}"));
+  }
 }
 
 TEST_CASE("a test file that cannot be run is refused with its place") {
