@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/jmespath/go_json.h"
 #include "engine/policy/kyverno/scope.h"
 
 namespace rendergate::kyverno {
@@ -60,6 +61,6 @@ class VariableText {
 };
 
 // A string as it is, anything else as JSON.
-inline std::string as_text(const Json& value) { return value.is_string() ? text_of(value) : to_json_text(value); }
+inline std::string as_text(const Json& value) { return value.is_string() ? text_of(value) : jmespath::to_go_json(value); }
 
 }  // namespace rendergate::kyverno

@@ -39,11 +39,11 @@ TEST_CASE("a generated object is a fact, and is emitted only on request") {
 
 TEST_CASE("an emitted object is judged, and is not generated again") {
   GateInput input{
-      generating("ConfigMap", "data: {data: {a: b}}") + one_rule_policy("no", "ConfigMap", "validate: {deny: {}}"),
+      generating("ConfigMap", "data: {data: {a: b}}") + one_rule_policy("never", "ConfigMap", "validate: {deny: {}}"),
       "",
       kTriggerNamespace,
       {.kyverno = {.emit_generated = true}}};
-  CHECK(results_text(judge_yaml(input)) == "fail! no/r: the rule denies whatever it matches");
+  CHECK(results_text(judge_yaml(input)) == "fail! never/r: the rule denies whatever it matches");
   input.manifests += "---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: made}}";
   CHECK(emitted_names(judge_yaml(input)) == "Namespace default, ConfigMap made");
 }

@@ -88,7 +88,7 @@ TEST_CASE("the arithmetic functions give what Kyverno 1.17 gives") {
     [["modulo", "5Gi", "2Gi"], "1Gi"],
     [["modulo", "1h", "7s"], "2s"],
     [["sum", ["100m", "1", "1Ki"]], "1025100m"],
-    [["sum", []], "error"],
+    [["sum", []], 0],
     [["sum", [1, 2]], 3],
     [["round", 2.567, 2], 2.57],
     [["round", 1, -1], "error"]
