@@ -37,6 +37,24 @@ Json comparable_form(Json object) {
   return without_empty_values(in_default_namespace(std::move(object)));
 }
 
+void list_differences(const Json& wanted, const Json& got, const FieldPath& path, std::string& out) {
+  const std::string name = path.empty() ? "the object" : path.describe();
+  if (wanted.is_object() && got.is_object()) {
+    for (const auto& [key, value] : members_of(wanted)) {
+      list_differences(value, field(got, key), path / key, out);
+    }
+    if (std::ranges::any_of(members_of(got), [&](const auto& entry) { return !wanted.contains(entry.first); })) {
+      out += name + " has more fields than expected\n";
+    }
+  } else if (wanted.is_array() && got.is_array() && wanted.size() == got.size()) {
+    for (std::size_t i = 0; i < wanted.size(); ++i) {
+      list_differences(wanted[i], got[i], path / i, out);
+    }
+  } else if (wanted != got) {
+    out += concat(name, got.is_null() ? " is missing\n" : " differs\n");
+  }
+}
+
 }  // namespace
 
 Comparison ExpectedObjects::compare(const Json& actual, const Input& file) {
@@ -51,8 +69,13 @@ Comparison ExpectedObjects::compare(const Json& actual, const Input& file) {
   if (wanted == entry->second.end()) {
     return {.kind = Comparison::Kind::absent};
   }
-  return wanted->second == got ? Comparison()
-                               : Comparison{Comparison::Kind::different, diff_objects(wanted->second, got)};
+  Comparison comparison;
+  if (wanted->second != got) {
+    comparison.kind = Comparison::Kind::different;
+    comparison.diff = diff_objects(wanted->second, got);
+    list_differences(wanted->second, got, {}, comparison.places);
+  }
+  return comparison;
 }
 
 }  // namespace rendergate::suite

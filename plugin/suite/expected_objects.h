@@ -15,6 +15,9 @@ struct Comparison {
 
   // From the expected object to the actual one, with the values of a Secret masked.
   std::string diff;
+
+  // Where they differ, one field a line. It gives nothing away, since it names only fields of the expected object.
+  std::string places;
 };
 
 // The files of patched and generated resources, each read when it is first needed.

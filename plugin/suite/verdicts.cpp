@@ -166,10 +166,12 @@ class ExpectationChecker {
     // An expected `fail` is how a test says that the result must differ from the file.
     const bool wants_failure = expectation.result == "fail";
     if (comparison.kind == Comparison::Kind::different) {
-      return {.holds = wants_failure,
-              .reason = "Resource diff",
-              .details = concat(details_of(response), "--- want (", file_name, ")\n+++ got\n",
-                                response.sensitive ? "(not shown: a rule read a Secret)\n" : comparison.diff)};
+      return {
+          .holds = wants_failure,
+          .reason = "Resource diff",
+          .details = concat(details_of(response), "--- want (", file_name, ")\n+++ got\n",
+                            response.sensitive ? comparison.places + "(values are withheld, as a rule read a Secret)"
+                                               : comparison.diff)};
     }
     if (comparison.kind == Comparison::Kind::absent) {
       const std::string name = response.sensitive ? kind_of(object) + " of that name"

@@ -101,7 +101,8 @@ TEST_CASE("the diff of a Secret shows no value") {
                 "resources: [key], patchedResource: want.yaml, result: pass", "",
                 {{"want.yaml", "apiVersion: v1\nkind: Secret\nmetadata: {name: key}\nstringData: {token: hunter3}"}});
   REQUIRE(outline(result) == "-key Resource diff");
-  CHECK(has_substring(result.verdicts[0].details, "+    team: a"));
+  CHECK(
+      has_substring(result.verdicts[0].details, "metadata has more fields than expected\nstringData.token differs\n"));
   CHECK_FALSE(has_substring(result.verdicts[0].details, "hunter"));
 }
 
