@@ -24,6 +24,9 @@ struct Result {
   std::string file;
   int line = 0;
   int resource_line = 0;
+
+  // When a whole repository is judged: the app that the resource belongs to, if any.
+  std::string app;
 };
 
 struct Summary {

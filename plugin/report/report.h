@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -8,9 +9,38 @@
 
 namespace rendergate {
 
+// One app of a repository.
+struct AppReport {
+  enum class Verdict { admitted, denied, unevaluated };
+
+  // Unique in the report, and what its results carry as `app`.
+  std::string name;
+
+  // Application, ApplicationSet, Kustomization or HelmRelease.
+  std::string kind;
+  std::string namespace_name;
+
+  // The app that declares it, if any, and how many there are above it.
+  std::string parent;
+  int depth = 0;
+
+  // The sync wave, or for Flux the length of the longest chain of dependsOn.
+  int wave = 0;
+  Verdict verdict = Verdict::admitted;
+  std::size_t resource_count = 0;
+
+  // For an Application: "plugin", "wrapper" or "nothing".
+  std::string gated_by;
+};
+
 // All that a report tells.
 struct Report {
+  // The results of one app stand together. An unevaluated app has one of that status, on the object that declares it.
   Judgement judgement;
+
+  // In sync order, a parent before its children. Set only with --follow.
+  std::optional<std::vector<AppReport>> apps;
+
   std::size_t resource_count = 0;
   bool audit = false;
 };
