@@ -18,8 +18,11 @@ std::string csv_field(const std::string& text) {
 // Each value is joined to its option, so that none can be taken for an option.
 Strings template_arguments(const HelmOptions& options, const Boundary& boundary) {
   const std::string version = options.kube_version.empty() ? KubeVersion().to_string() + ".0" : options.kube_version;
-  Strings arguments{"template", ".", "--include-crds", "--namespace=" + options.namespace_name,
+  Strings arguments{"template", ".", "--namespace=" + options.namespace_name,
                     concat("--kube-version=", trim(version, "+"))};
+  if (!options.skip_crds) {
+    arguments.emplace_back("--include-crds");
+  }
   if (has_substring(options.release_name, "{{")) {
     throw Error(concat("the release name ", quote(options.release_name), " may not be a template"));
   }

@@ -24,6 +24,9 @@ struct HelmOptions {
   // Each is as Helm's --set takes it.
   Strings assignments;
 
+  // Leave out the chart's crds folder.
+  bool skip_crds = false;
+
   // Whether anything is set that would be lost on an app that is no chart.
   bool needs_chart() const {
     return !release_name.empty() || !value_files.empty() || !inline_values.empty() || !assignments.empty();
