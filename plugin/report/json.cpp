@@ -24,11 +24,33 @@ Json result_json(const Result& result) {
            {"path", result.path},
            {"message", concat(finding.message, gap, finding.context)},
            {"hint", finding.hint}};
+  if (!result.app.empty()) {
+    out["app"] = result.app;
+  }
   if (!result.file.empty()) {
     out["source"]["file"] = result.file;
     if (const int line = result.line == 0 ? result.resource_line : result.line; line != 0) {
       out["source"]["line"] = line;
     }
+  }
+  return out;
+}
+
+Json app_json(const AppReport& app) {
+  Json out{{"name", app.name}, {"kind", app.kind}, {"wave", app.wave}, {"verdict", to_string(app.verdict)}};
+  const auto add_text = [&](const char* key, const std::string& text) {
+    if (!text.empty()) {
+      out[key] = text;
+    }
+  };
+  add_text("namespace", app.namespace_name);
+  add_text("parent", app.parent);
+  add_text("gatedBy", app.gated_by);
+  if (!app.manifest.is_null()) {
+    out["manifest"] = app.manifest;
+  }
+  if (!app.objects.is_null()) {
+    out["objects"] = app.objects;
   }
   return out;
 }
@@ -72,12 +94,15 @@ Json json_list(const std::vector<Item>& items, Json (*convert)(const Item&)) {
 std::string json_report(const Report& report, const ReportStyle& /*style*/) {
   const Judgement& judgement = report.judgement;
   Json out{{"version", kReportVersion},
-           {"verdict", judgement.denied() ? "denied" : "admitted"},
+           {"verdict", to_string(verdict_of(report))},
            {"summary", summary_json(judgement.summary)}};
   out["results"] = json_list(judgement.results, result_json);
   out["changes"] = json_list(judgement.changes, change_json);
   out["generated"] = json_list(judgement.generations, generation_json);
   out["opaqueKinds"] = judgement.opaque_kinds;
+  if (report.apps) {
+    out["apps"] = json_list(*report.apps, app_json);
+  }
   return to_json_text(out, 2) + '\n';
 }
 

@@ -17,7 +17,7 @@ std::string resource_title(const Result& result) {
 }
 
 bool is_same_resource(const Result& a, const Result& b) {
-  return a.resource == b.resource &&
+  return a.resource == b.resource && a.app == b.app &&
          (a.resource.kind.empty() || (a.file == b.file && a.resource_line == b.resource_line));
 }
 
@@ -30,9 +30,19 @@ ReasonKey reason_key(const Finding& finding) {
   return {finding.status, finding.blocking, finding.check, finding.policy, rule, finding.context, finding.hint};
 }
 
-bool is_warning(const Reason& reason) {
-  const Finding& finding = reason.finding();
-  return !finding.blocking && !contains(std::array{Status::pass, Status::skip, Status::unmatched}, finding.status);
+bool is_warning(const Reason& reason) { return !reason.finding().blocking && is_problem(reason.finding()); }
+
+// The verdict of a repository that is not admitted.
+std::string apps_refusal(const Report& report, std::size_t total) {
+  const std::size_t denied = count_apps(report, AppReport::Verdict::denied);
+  const std::size_t unevaluated = count_apps(report, AppReport::Verdict::unevaluated);
+  const std::string apps = count_of(total, "app");
+  if (!report.judgement.denied()) {
+    return concat("unevaluated: ", unevaluated, " of ", apps);
+  }
+  const std::string rest = unevaluated == 0 ? "" : concat(", ", unevaluated, " unevaluated");
+  return denied == 0 ? concat("denied: the repository as a whole (", apps, rest, ')')
+                     : concat("denied: ", denied, " of ", apps, rest);
 }
 
 }  // namespace
@@ -52,7 +62,7 @@ std::vector<ResourceReasons> group_reasons(const Judgement& judgement) {
   const Result* previous = nullptr;
   for (const Result& result : judgement.results) {
     if (previous == nullptr || !is_same_resource(*previous, result)) {
-      resources.push_back({.title = resource_title(result)});
+      resources.push_back({.title = resource_title(result), .app = result.app});
       places.clear();
     }
     std::vector<Reason>& reasons = resources.back().reasons;
@@ -71,7 +81,41 @@ std::vector<ResourceReasons> group_reasons(const Judgement& judgement) {
   return resources;
 }
 
+std::vector<AppReasons> group_by_app(const Report& report, const std::vector<ResourceReasons>& resources) {
+  using enum AppReport::Verdict;
+  std::vector<AppReasons> groups(1);
+  std::map<std::string_view, std::size_t> places;
+  if (report.apps) {
+    for (const AppReport::Verdict verdict : {denied, unevaluated, admitted}) {
+      for (const AppReport& app : *report.apps) {
+        if (app.verdict == verdict) {
+          places.emplace(app.name, groups.size());
+          groups.push_back({.app = &app});
+        }
+      }
+    }
+  }
+  for (const ResourceReasons& resource : resources) {
+    const auto place = places.find(resource.app);
+    groups[place == places.end() ? 0 : place->second].resources.push_back(&resource);
+  }
+  std::erase_if(groups, [](const AppReasons& group) { return group.resources.empty(); });
+  return groups;
+}
+
+std::size_t count_apps(const Report& report, AppReport::Verdict verdict) {
+  return report.apps ? static_cast<std::size_t>(std::ranges::count(*report.apps, verdict, &AppReport::verdict)) : 0;
+}
+
+bool is_problem(const Finding& finding) {
+  return !contains(std::array{Status::pass, Status::skip, Status::unmatched}, finding.status);
+}
+
 std::string verdict_line(const Report& report, const std::vector<ResourceReasons>& resources) {
+  const std::size_t apps = report.apps ? report.apps->size() : 0;
+  if (apps != 0 && verdict_of(report) != AppReport::Verdict::admitted) {
+    return apps_refusal(report, apps);
+  }
   std::size_t denied = 0;
   std::size_t warnings = 0;
   for (const ResourceReasons& resource : resources) {
@@ -84,7 +128,8 @@ std::string verdict_line(const Report& report, const std::vector<ResourceReasons
                        : concat("denied: ", denied, " of ", total);
   }
   const std::size_t mutated = report.audit ? 0 : report.judgement.changes.size();
-  return concat("admitted: ", total, mutated == 0 ? "" : concat(", ", mutated, " mutated"),
+  return concat("admitted: ", report.apps ? count_of(apps, "app") + ", " : "", total,
+                mutated == 0 ? "" : concat(", ", mutated, " mutated"),
                 warnings == 0 ? "" : ", " + count_of(warnings, "warning"),
                 report.audit ? " (audit mode: nothing is blocked or mutated)" : "");
 }

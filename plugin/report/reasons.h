@@ -21,6 +21,7 @@ struct Reason {
 struct ResourceReasons {
   // "DaemonSet cni/installer (installer.yaml:9)". Empty for results about the whole run.
   std::string title;
+  std::string app;
 
   // Those that block come first.
   std::vector<Reason> reasons;
@@ -31,7 +32,22 @@ struct ResourceReasons {
 // In the order of the render, but the resources that block first. Points into the judgement.
 std::vector<ResourceReasons> group_reasons(const Judgement& judgement);
 
-// "denied: 1 of 4 resources", "admitted: 4 resources, 1 mutated, 2 warnings".
+struct AppReasons {
+  // Null for the results that belong to no app of the report.
+  const AppReport* app = nullptr;
+  std::vector<const ResourceReasons*> resources;
+};
+
+// Only those that have reasons: first what belongs to no app, then the denied apps, the unevaluated and the admitted,
+// each in sync order. Points into both arguments.
+std::vector<AppReasons> group_by_app(const Report& report, const std::vector<ResourceReasons>& resources);
+
+std::size_t count_apps(const Report& report, AppReport::Verdict verdict);
+
+// Whether it is more than a pass or a skip.
+bool is_problem(const Finding& finding);
+
+// "denied: 1 of 4 resources", "admitted: 4 resources, 1 mutated, 2 warnings", "denied: 1 of 9 apps, 2 unevaluated".
 std::string verdict_line(const Report& report, const std::vector<ResourceReasons>& resources);
 
 // A policy's message without the line breaks that its YAML gave it.

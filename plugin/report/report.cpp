@@ -3,6 +3,7 @@
 #include <array>
 
 #include "engine/base/error.h"
+#include "plugin/report/reasons.h"
 
 namespace rendergate {
 namespace {
@@ -17,6 +18,24 @@ constexpr std::array<ReportFormat, 6> kReportFormats{{
 }};
 
 }  // namespace
+
+std::string_view to_string(AppReport::Verdict verdict) {
+  constexpr std::array kVerdicts = {"admitted", "denied", "unevaluated"};
+  return kVerdicts.at(static_cast<std::size_t>(verdict));
+}
+
+AppReport::Verdict verdict_of(const Report& report) {
+  using enum AppReport::Verdict;
+  if (report.judgement.denied()) {
+    return denied;
+  }
+  return count_apps(report, unevaluated) == 0 ? admitted : unevaluated;
+}
+
+ExitCode exit_code_of(const Report& report) {
+  constexpr std::array kExitCodes = {ExitCode::success, ExitCode::denied, ExitCode::not_judged};
+  return kExitCodes.at(static_cast<std::size_t>(verdict_of(report)));
+}
 
 const ReportFormat& find_report_format(std::string_view name) {
   std::vector<std::string_view> built;

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "engine/gate/judgement.h"
+#include "plugin/exit_code.h"
 
 namespace rendergate {
 
@@ -31,7 +32,13 @@ struct AppReport {
 
   // For an Application: "plugin", "wrapper" or "nothing".
   std::string gated_by;
+
+  // Null unless --explain asks: the object that declares the app, and the list of those it renders, Secrets masked.
+  Json manifest;
+  Json objects;
 };
+
+std::string_view to_string(AppReport::Verdict verdict);
 
 // All that a report tells.
 struct Report {
@@ -45,6 +52,10 @@ struct Report {
   bool audit = false;
 };
 
+// Denied if any result blocks, else unevaluated if any app is.
+AppReport::Verdict verdict_of(const Report& report);
+ExitCode exit_code_of(const Report& report);
+
 struct ReportStyle {
   bool colour = false;
 };
@@ -54,6 +65,9 @@ struct ReportFormat {
 
   // Null if the format is not built.
   std::string (*write)(const Report& report, const ReportStyle& style) = nullptr;
+
+  // Whether it needs Settings::list_passes.
+  bool lists_passes = false;
 };
 
 // Throws Error for a format that is unknown or not built.

@@ -118,15 +118,66 @@ std::string generation_text(const Generation& generation, const ReportStyle& sty
                 diff_text(generation.text, style));
 }
 
-std::string verdict_and_reasons(const Report& report, const ReportStyle& style) {
-  const std::vector<ResourceReasons> resources = group_reasons(report.judgement);
-  const Ink ink = report.judgement.denied() ? Ink::red : Ink::green;
-  std::string out = concat(painted(verdict_line(report, resources), ink, style), '\n');
-  for (const ResourceReasons& resource : resources) {
-    out += concat('\n', painted(resource.title.empty() ? "This run" : resource.title, Ink::bold, style), '\n');
-    for (const Reason& reason : resource.reasons) {
+Ink verdict_ink(AppReport::Verdict verdict) {
+  constexpr std::array kInks = {Ink::green, Ink::red, Ink::yellow};
+  return kInks.at(static_cast<std::size_t>(verdict));
+}
+
+std::string apps_table(const std::vector<AppReport>& apps, const ReportStyle& style) {
+  constexpr std::size_t kVerdictColumn = 3;
+  std::vector<Strings> rows{{"WAVE", "APP", "KIND", "VERDICT", "RESOURCES", "GATED AT SYNC BY"}};
+  for (const AppReport& app : apps) {
+    const std::string indent(2 * static_cast<std::size_t>(app.depth), ' ');
+    rows.push_back({concat(indent, app.wave), indent + printable(app.name), printable(app.kind),
+                    std::string(to_string(app.verdict)), concat(app.resource_count), app.gated_by});
+  }
+  if (std::ranges::all_of(apps, [](const AppReport& app) { return app.gated_by.empty(); })) {
+    rows.front().back().clear();
+  }
+  std::vector<std::size_t> widths(rows.front().size());
+  for (const Strings& row : rows) {
+    for (std::size_t column = 0; column < row.size(); ++column) {
+      widths[column] = std::max(widths[column], row[column].size());
+    }
+  }
+  std::string out;
+  for (std::size_t at = 0; at < rows.size(); ++at) {
+    for (std::size_t column = 0; column < widths.size(); ++column) {
+      const std::string& cell = rows[at][column];
+      out += at != 0 && column == kVerdictColumn ? painted(cell, verdict_ink(apps[at - 1].verdict), style) : cell;
+      out.append(widths[column] - cell.size() + 2, ' ');
+    }
+    out.erase(out.find_last_not_of(' ') + 1);
+    out += '\n';
+  }
+  return out;
+}
+
+std::string app_reasons_text(const AppReasons& group, const ReportStyle& style) {
+  const AppReport* app = group.app;
+  std::string out;
+  if (app != nullptr) {
+    out = concat('\n', painted(concat("== ", app->kind, ' ', app->name, ':'), Ink::bold, style), ' ',
+                 painted(to_string(app->verdict), verdict_ink(app->verdict), style), '\n');
+  }
+  const std::string_view whole = app == nullptr ? "This run" : "This app";
+  for (const ResourceReasons* resource : group.resources) {
+    out += concat('\n', painted(resource->title.empty() ? whole : resource->title, Ink::bold, style), '\n');
+    for (const Reason& reason : resource->reasons) {
       out += reason_text(reason, style);
     }
+  }
+  return out;
+}
+
+std::string verdict_and_reasons(const Report& report, const ReportStyle& style) {
+  const std::vector<ResourceReasons> resources = group_reasons(report.judgement);
+  std::string out = concat(painted(verdict_line(report, resources), verdict_ink(verdict_of(report)), style), '\n');
+  if (report.apps && !report.apps->empty()) {
+    out += concat('\n', apps_table(*report.apps, style));
+  }
+  for (const AppReasons& group : group_by_app(report, resources)) {
+    out += app_reasons_text(group, style);
   }
   return out;
 }
