@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "plugin/system/files.h"
+
+namespace rendergate {
+
+// Throws Error unless the name is a relative path that never climbs.
+void require_chart_name(const std::string& name);
+
+bool is_chart(const fs::path& folder);
+
+// The chart that is all that a folder holds, as in an unpacked archive.
+std::optional<fs::path> only_chart_in(const fs::path& folder);
+
+// In a folder that stands in for a Helm repository: the newest NAME-VERSION.tgz that fits, or else NAME/.
+std::optional<fs::path> find_chart_in(const fs::path& repository, const std::string& name, const std::string& version);
+
+// Gives the chart's folder, below `into`. Throws Error if the archive is no chart, or holds a link that leads outside.
+fs::path unpack_chart(const fs::path& archive, const fs::path& into);
+
+}  // namespace rendergate

@@ -1,0 +1,73 @@
+#include "engine/base/semver.h"
+#include "engine/document/yaml_reader.h"
+#include "plugin/sources/cache.h"
+#include "plugin/sources/chart_folder.h"
+#include "plugin/sources/fetch.h"
+#include "plugin/sources/url.h"
+#include "plugin/system/process.h"
+
+namespace rendergate {
+namespace {
+
+std::string bare_version(const std::string& version) { return version.substr(version.starts_with('v') ? 1 : 0); }
+
+// Gives the archive.
+fs::path pull_chart(const std::string& url, const std::string& name, const std::string& version,
+                    const fs::path& staging) {
+  const SourceUrl parsed = SourceUrl::parse(url);
+  const bool is_registry = one_of(parsed.scheme, {"", "oci"});
+  const fs::path download = staging / "download";
+  fs::create_directory(download);
+  // Other runs may be writing to Helm's own cache.
+  Invocation pull{.program = "helm",
+                  .arguments = {"pull"},
+                  .folder = download,
+                  .environment = {{"HELM_CACHE_HOME", (staging / "helm").string()},
+                                  {"HELM_REPOSITORY_CACHE", (staging / "helm").string()}}};
+  const bool is_digest = version.starts_with("sha256:");
+  if (is_registry) {
+    pull.arguments.push_back(
+        concat("oci://", (fs::path(parsed.host) / parsed.path / name).string(), is_digest ? '@' + version : ""));
+  } else {
+    pull.arguments.insert(pull.arguments.end(), {name, "--repo=" + url});
+  }
+  if (!version.empty() && !(is_registry && is_digest)) {
+    pull.arguments.push_back("--version=" + version);
+  }
+  Completion completion = run_program(pull);
+  if (completion.status != 0 && is_registry && parsed.is_loopback()) {
+    pull.arguments.emplace_back("--plain-http");
+    completion = run_program(pull);
+  }
+  std::move(completion).take_output("helm pull");
+  const fs::directory_iterator archive(download);
+  if (archive == fs::directory_iterator()) {
+    throw Error("helm pull wrote no archive");
+  }
+  return archive->path();
+}
+
+}  // namespace
+
+std::optional<fs::path> fetch_chart(const std::string& url, const std::string& name, const std::string& version,
+                                    bool offline) {
+  const SourceUrl parsed = SourceUrl::parse(url);
+  if (parsed.host.empty() || one_of(parsed.scheme, {"ssh", "git", "file"})) {
+    throw Error("it is neither a Helm repository nor a registry");
+  }
+  const SourceCache cache("charts", (fs::path(parsed.host) / parsed.path / name).string());
+  const bool is_exact = version.starts_with("sha256:") || SemanticVersion::parse(bare_version(version)).has_value();
+  if (auto cached = is_exact ? cache.find(bare_version(version)) : std::nullopt; cached || offline) {
+    return cached;
+  }
+  const Staging staging;
+  const fs::path chart = unpack_chart(pull_chart(url, name, version, staging.path()), staging.path() / "unpacked");
+  if (is_exact) {
+    return cache.keep(chart, bare_version(version));
+  }
+  const Json metadata = read_value(read_file(chart / "Chart.yaml", "Chart.yaml"), "Chart.yaml");
+  const Json& found = field(metadata, "version");
+  return cache.keep(chart, bare_version(found.is_string() ? std::string(text_of(found)) : found.dump()));
+}
+
+}  // namespace rendergate

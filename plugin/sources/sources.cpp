@@ -1,0 +1,159 @@
+#include "plugin/sources/sources.h"
+
+#include <future>
+#include <list>
+#include <map>
+#include <mutex>
+
+#include "plugin/sources/chart_folder.h"
+#include "plugin/sources/fetch.h"
+#include "plugin/sources/url.h"
+
+namespace rendergate {
+namespace {
+
+// Gives nothing if only a fetch would find the source.
+using SourceFinder = std::function<std::optional<fs::path>()>;
+
+fs::path find_or_explain(const std::string& what, const std::string& url, const SourceFinder& find) {
+  const std::string shown = without_credentials(url, url);
+  const std::string stand_in = concat("pass --source ", shown, "=DIR");
+  std::optional<fs::path> found;
+  try {
+    require_plain_argument("URL", url);
+    found = find();
+  } catch (const std::runtime_error& failure) {
+    throw Unevaluated(concat("cannot get ", what, ' ', shown, ": ", without_credentials(failure.what(), url)),
+                      concat("mend the source, or ", stand_in, " with a folder that holds it"));
+  }
+  if (!found) {
+    throw Unevaluated(concat(what, ' ', shown, " is not fetched with --offline"), stand_in + ", or drop --offline");
+  }
+  return *found;
+}
+
+}  // namespace
+
+struct Sources::State {
+  SourceOptions options;
+  std::mutex mutex;
+  std::map<Strings, std::shared_future<fs::path>> requests;
+  std::list<TemporaryFolder> unpacked;
+  std::once_flag remotes_read;
+  Strings remotes;
+
+  // The first thread to ask does the work; the others wait for its folder or its failure.
+  fs::path once(const std::string& what, const std::string& url, const Revision& revision, const SourceFinder& find) {
+    std::unique_lock lock(mutex);
+    std::shared_future<fs::path>& request = requests[{what, url, revision.name, revision.semver}];
+    const bool is_first = !request.valid();
+    std::packaged_task<fs::path()> task([&] { return find_or_explain(what, url, find); });
+    if (is_first) {
+      request = task.get_future();
+    }
+    const std::shared_future<fs::path> result = request;
+    lock.unlock();
+    if (is_first) {
+      task();
+    }
+    return result.get();
+  }
+
+  // The last --source for a URL wins.
+  std::optional<fs::path> stand_in(const std::string& identity) const {
+    std::optional<fs::path> found;
+    for (const auto& [url, folder] : options.stand_ins) {
+      if (SourceUrl::parse(url).identity() == identity) {
+        found = folder;
+      }
+    }
+    if (found && !fs::is_directory(*found)) {
+      throw Error(concat("its stand-in ", quote(found->string()), " is not a folder"));
+    }
+    return found;
+  }
+
+  bool is_own_remote(const std::string& identity) {
+    std::call_once(remotes_read, [this] {
+      for (const std::string& url : remotes_of(options.checkout)) {
+        remotes.push_back(SourceUrl::parse(url).identity());
+      }
+    });
+    return contains(remotes, identity);
+  }
+
+  fs::path scratch_folder() {
+    const std::lock_guard lock(mutex);
+    return unpacked.emplace_back().path();
+  }
+
+  fs::path chart_in(const fs::path& repository, const std::string& name, const std::string& version) {
+    require_chart_name(name);
+    const auto found = find_chart_in(repository, name, version);
+    if (!found) {
+      throw Error(concat("its stand-in ", repository.string(), " has neither ", name, "/Chart.yaml nor ", name,
+                         "-VERSION.tgz", version.empty() ? "" : " for version " + quote(version)));
+    }
+    return fs::is_directory(*found) ? *found : unpack_chart(*found, scratch_folder());
+  }
+
+  std::optional<fs::path> find_chart(const std::string& url, const std::string& name, const std::string& version) {
+    require_chart_name(name);
+    const std::string identity = SourceUrl::parse(url).identity();
+    if (const auto folder = stand_in(concat(identity, '/', ascii_lower(name)))) {
+      return is_chart(*folder) ? *folder : chart_in(*folder, fs::path(name).filename().string(), version);
+    }
+    if (const auto repository = stand_in(identity)) {
+      return chart_in(*repository, name, version);
+    }
+    require_plain_argument("version", version);
+    return fetch_chart(url, name, version, options.offline);
+  }
+
+  std::optional<fs::path> find_artifact(const std::string& url, const Revision& revision) {
+    const fs::path identity = SourceUrl::parse(url).identity();
+    const std::string name = identity.filename().string();
+    const std::string& version = revision.semver.empty() ? revision.name : revision.semver;
+    if (const auto folder = stand_in(identity.string())) {
+      return !is_chart(*folder) && find_chart_in(*folder, name, version) ? chart_in(*folder, name, version) : *folder;
+    }
+    if (const auto repository = stand_in(identity.parent_path().string())) {
+      require_chart_name(name);
+      const bool is_plain = fs::is_directory(*repository / name) && !is_chart(*repository / name);
+      return is_plain ? *repository / name : chart_in(*repository, name, version);
+    }
+    require_plain_argument("revision", revision.name);
+    return fetch_artifact(url, revision, options.offline);
+  }
+
+  std::optional<fs::path> find_git(const std::string& url, const Revision& revision) {
+    const std::string identity = SourceUrl::parse(url).identity();
+    if (auto folder = stand_in(identity)) {
+      return folder;
+    }
+    if (is_own_remote(identity)) {
+      return options.checkout;
+    }
+    require_plain_argument("revision", revision.name);
+    return fetch_git(url, revision, options.offline);
+  }
+};
+
+Sources::Sources(SourceOptions options) : state_(std::make_unique<State>()) { state_->options = std::move(options); }
+
+Sources::~Sources() = default;
+
+fs::path Sources::git(const std::string& url, const Revision& revision) const {
+  return state_->once("the git repository", url, revision, [&] { return state_->find_git(url, revision); });
+}
+
+fs::path Sources::chart(const std::string& url, const std::string& name, const std::string& version) const {
+  return state_->once(concat("the chart ", quote(name), " of"), url, {version, ""},
+                      [&] { return state_->find_chart(url, name, version); });
+}
+
+fs::path Sources::artifact(const std::string& url, const Revision& revision) const {
+  return state_->once("the artifact", url, revision, [&] { return state_->find_artifact(url, revision); });
+}
+
+}  // namespace rendergate
