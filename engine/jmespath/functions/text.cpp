@@ -1,6 +1,4 @@
-#include <clocale>
-#include <cwctype>
-
+#include "engine/base/letter_case.h"
 #include "engine/base/limits.h"
 #include "engine/base/unicode.h"
 #include "engine/jmespath/functions/arguments.h"
@@ -10,18 +8,11 @@ namespace rendergate::jmespath {
 namespace {
 
 std::string in_case(std::string_view text, bool upper) {
-  if (std::ranges::all_of(text, [](unsigned char c) { return c < 0x80; })) {
-    return upper ? ascii_upper(text) : ascii_lower(text);
+  auto changed = change_case(text, upper);
+  if (!changed) {
+    throw EvaluationError(kNoUnicodeLocale);
   }
-  static auto* const unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
-  if (unicode == nullptr) {
-    throw EvaluationError("letters outside ASCII need the locale C.UTF-8, which is not installed");
-  }
-  std::u32string letters = to_code_points(text);
-  for (char32_t& letter : letters) {
-    letter = upper ? towupper_l(letter, unicode) : towlower_l(letter, unicode);
-  }
-  return to_utf8(letters);
+  return std::move(*changed);
 }
 
 Json equal_ignoring_case(const Call& call) {

@@ -1,0 +1,49 @@
+#include "engine/gotemplate/budget.h"
+
+#include "engine/base/error.h"
+
+namespace rendergate::gotemplate {
+namespace {
+
+constexpr std::size_t kMaxSteps = 4'000'000;
+constexpr std::size_t kBytesPerStep = 16;
+
+}  // namespace
+
+void Budget::spend(std::size_t steps) {
+  if (steps > kMaxSteps - spent_) {
+    throw Error(concat("the template takes more than ", kMaxSteps, " steps"));
+  }
+  spent_ += steps;
+}
+
+void Budget::spend_on_text(std::size_t bytes, std::size_t times) {
+  std::size_t total = 0;
+  spend(__builtin_mul_overflow(bytes, times, &total) ? kMaxSteps + 1 : total / kBytesPerStep);
+}
+
+void Budget::spend_on(const Value& value, std::size_t depth) {
+  const Nesting nesting(depth);
+  spend(1);
+  if (value.is(Type::text)) {
+    spend_on_text(value.text().size());
+  } else if (value.is(Type::list)) {
+    for (const Value& item : value.list()) {
+      spend_on(item, depth);
+    }
+  } else if (value.is(Type::dict)) {
+    for (const auto& [key, member] : value.dict().entries) {
+      spend_on_text(key.size());
+      spend_on(member, depth);
+    }
+  }
+}
+
+Nesting::Nesting(std::size_t& depth) : depth_(depth) {
+  if (depth_ >= kMaxNesting) {
+    throw Error(concat("nested more than ", kMaxNesting, " levels deep"));
+  }
+  ++depth_;
+}
+
+}  // namespace rendergate::gotemplate

@@ -1,0 +1,53 @@
+#include "engine/base/regex.h"
+#include "engine/base/unicode.h"
+#include "engine/document/yaml_reader.h"
+#include "engine/document/yaml_writer.h"
+#include "engine/gotemplate/functions/families.h"
+
+namespace rendergate::gotemplate {
+namespace {
+
+std::string dns_name(std::string_view text) {
+  constexpr std::size_t kLongestName = 253;
+  const std::string name = Regex("[^-a-z0-9.]").replace_all_literal(in_case(valid_utf8(text), false), "-");
+  return std::string(trim(name.substr(0, kLongestName), "-."));
+}
+
+// slugify [length [whether to cut between words]] text
+Value slugify(const Call& call) {
+  const auto longest = static_cast<std::size_t>(call.size() > 1 ? call[0].integer() : 50);
+  const bool between_words = call.size() < 3 || call[1].boolean();
+  const std::string name = dns_name(call.arguments.back().text()).substr(0, between_words ? kAny : longest);
+  std::string slug(trim(Regex("[-.]+").replace_all_literal(name, "-"), "-"));
+  if (longest > 0 && slug.size() > longest) {
+    slug.resize(std::min(longest, slug.rfind('-', longest)));
+  }
+  return slug;
+}
+
+Value yaml_text(const Call& call) {
+  const std::string text = to_yaml(value_to_json(call[0]));
+  return text.substr(0, text.size() - (text.ends_with('\n') ? 1 : 0));
+}
+
+Value read_yaml_like(const Call& call, const Json& empty) {
+  const Json value = read_value(call.text(0), "the text");
+  if (!value.is_null() && value.type() != empty.type()) {
+    throw Error(concat("the text holds ", type_phrase(value), ", not ", type_phrase(empty)));
+  }
+  return value_from_json(value.is_null() ? empty : value);
+}
+
+}  // namespace
+
+Functions argo_functions() {
+  return {
+      {"normalize", 1, 1, [](const Call& call) -> Value { return dns_name(call.text(0)); }},
+      {"slugify", 1, 3, slugify},
+      {"toYaml", 1, 1, yaml_text},
+      {"fromYaml", 1, 1, [](const Call& call) -> Value { return read_yaml_like(call, Json::object()); }},
+      {"fromYamlArray", 1, 1, [](const Call& call) -> Value { return read_yaml_like(call, Json::array()); }},
+  };
+}
+
+}  // namespace rendergate::gotemplate
