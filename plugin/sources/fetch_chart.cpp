@@ -11,6 +11,18 @@ namespace {
 
 std::string bare_version(const std::string& version) { return version.substr(version.starts_with('v') ? 1 : 0); }
 
+// The name under which the user gave Helm this repository, and its credentials. Empty if there is none.
+std::string added_repository(const SourceUrl& url) {
+  const Completion listing = run_program({.program = "helm", .arguments = {"repo", "list", "--output=json"}});
+  const Json repositories = Json::parse(listing.output, nullptr, false);
+  for (const Json& repository : items_of(repositories)) {
+    if (SourceUrl::parse(text_of(field(repository, "url"))).identity() == url.identity()) {
+      return std::string(text_of(field(repository, "name")));
+    }
+  }
+  return "";
+}
+
 // Gives the archive.
 fs::path pull_chart(const std::string& url, const std::string& name, const std::string& version,
                     const fs::path& staging) {
@@ -28,7 +40,14 @@ fs::path pull_chart(const std::string& url, const std::string& name, const std::
   if (is_registry) {
     pull.arguments.push_back(
         concat("oci://", (fs::path(parsed.host) / parsed.path / name).string(), is_digest ? '@' + version : ""));
+  } else if (const std::string added = parsed.credentials.empty() ? added_repository(parsed) : ""; !added.empty()) {
+    Invocation update = pull;
+    update.arguments = {"repo", "update", "--", added};
+    run_program(update).take_output("helm repo update");
+    pull.arguments.push_back(concat(added, '/', name));
   } else {
+    // Helm would want the index of every added repository, and our cache has none.
+    pull.environment["HELM_REPOSITORY_CONFIG"] = (staging / "repositories.yaml").string();
     pull.arguments.insert(pull.arguments.end(), {name, "--repo=" + url});
   }
   if (!version.empty() && !(is_registry && is_digest)) {

@@ -30,7 +30,7 @@ SourceUrl SourceUrl::parse(std::string_view url) {
   const std::size_t colon = url.substr(0, end).rfind(':');
   if (colon != std::string_view::npos && !url.substr(0, end).ends_with(']')) {
     const bool is_port = parse_integer(url.substr(colon + 1, end - colon - 1)).has_value();
-    if (parsed.scheme.empty() && (!is_port || !parsed.credentials.empty())) {
+    if (parsed.scheme.empty() ? !is_port || !parsed.credentials.empty() : parsed.scheme == "ssh" && !is_port) {
       parsed.scheme = "ssh";
       end = colon;
     }
