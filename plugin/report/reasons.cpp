@@ -5,6 +5,8 @@
 #include <map>
 #include <tuple>
 
+#include "plugin/report/wording.h"
+
 namespace rendergate {
 namespace {
 
@@ -51,10 +53,7 @@ bool Reason::has_one_rule() const {
   return std::ranges::all_of(results, [&](const Result* result) { return result->finding.rule == finding().rule; });
 }
 
-std::string Reason::origin() const {
-  const std::string_view policy = finding().policy.empty() ? to_string(finding().check) : finding().policy;
-  return finding().rule.empty() || !has_one_rule() ? std::string(policy) : concat(policy, '/', finding().rule);
-}
+std::string Reason::origin() const { return has_one_rule() ? rule_name(finding()) : policy_name(finding()); }
 
 std::vector<ResourceReasons> group_reasons(const Judgement& judgement) {
   std::vector<ResourceReasons> resources;

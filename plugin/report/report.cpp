@@ -11,10 +11,10 @@ namespace {
 constexpr std::array<ReportFormat, 6> kReportFormats{{
     {"text", text_report},
     {"json", json_report},
-    {"markdown"},
-    {"sarif"},
-    {"junit"},
-    {"policyreport"},
+    {"markdown", markdown_report},
+    {"sarif", sarif_report},
+    {"junit", junit_report, true},
+    {"policyreport", policy_report, true},
 }};
 
 }  // namespace
@@ -38,19 +38,14 @@ ExitCode exit_code_of(const Report& report) {
 }
 
 const ReportFormat& find_report_format(std::string_view name) {
-  std::vector<std::string_view> built;
+  std::vector<std::string_view> names;
   for (const ReportFormat& format : kReportFormats) {
-    if (format.write == nullptr) {
-      continue;
-    }
     if (format.name == name) {
       return format;
     }
-    built.push_back(format.name);
+    names.push_back(format.name);
   }
-  const bool known = std::ranges::find(kReportFormats, name, &ReportFormat::name) != kReportFormats.end();
-  throw Error(concat("the format ", quote(name), known ? " is not supported yet" : " is unknown", "; the formats are ",
-                     join(built, ", ")));
+  throw Error(concat("the format ", quote(name), " is unknown; the formats are ", join(names, ", ")));
 }
 
 }  // namespace rendergate

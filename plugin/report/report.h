@@ -63,18 +63,27 @@ struct ReportStyle {
 struct ReportFormat {
   std::string_view name;
 
-  // Null if the format is not built.
   std::string (*write)(const Report& report, const ReportStyle& style) = nullptr;
 
   // Whether it needs Settings::list_passes.
   bool lists_passes = false;
 };
 
-// Throws Error for a format that is unknown or not built.
+// Throws Error for a format that is unknown.
 const ReportFormat& find_report_format(std::string_view name);
 
 std::string text_report(const Report& report, const ReportStyle& style);
 std::string json_report(const Report& report, const ReportStyle& style);
+
+// Fits in one GitHub comment, and counts what is left out.
+std::string markdown_report(const Report& report, const ReportStyle& style);
+
+// SARIF 2.1.0. Files are named relative to the working directory.
+std::string sarif_report(const Report& report, const ReportStyle& style);
+std::string junit_report(const Report& report, const ReportStyle& style);
+
+// A YAML stream: a PolicyReport for each namespace, and a ClusterPolicyReport for the other results.
+std::string policy_report(const Report& report, const ReportStyle& style);
 
 // The verdict and the findings of the text report, to go beside manifests. Empty if there are no findings.
 std::string text_reasons(const Report& report, const ReportStyle& style);

@@ -1,6 +1,7 @@
 #include "plugin/report/printable.h"
 #include "plugin/report/reasons.h"
 #include "plugin/report/report.h"
+#include "plugin/report/wording.h"
 
 namespace rendergate {
 namespace {
@@ -15,32 +16,11 @@ std::string painted(std::string_view text, Ink ink, const ReportStyle& style) {
   return style.colour ? concat("\x1b[", static_cast<int>(ink), 'm', printable(text), "\x1b[0m") : printable(text);
 }
 
-std::string with_full_stop(std::string text) {
-  if (!text.empty() && !contains(std::string_view(".!?"), text.back())) {
-    text += '.';
+Ink status_ink(const Finding& finding) {
+  if (is_problem(finding)) {
+    return finding.blocking ? Ink::red : Ink::yellow;
   }
-  return text;
-}
-
-// The word that leads a reason, and its colour.
-std::pair<std::string_view, Ink> status_label(const Finding& finding) {
-  const Ink alarm = finding.blocking ? Ink::red : Ink::yellow;
-  switch (finding.status) {
-    case Status::fail:
-      return {finding.blocking ? "Denied" : "Audit", alarm};
-    case Status::warn:
-      return {finding.blocking ? "Denied (strict)" : "Warning", alarm};
-    case Status::error:
-      return {finding.blocking ? "Error" : "Error (not blocking)", alarm};
-    case Status::unevaluated:
-      return {finding.blocking ? "Unevaluated" : "Unevaluated (not blocking)", alarm};
-    case Status::pass:
-      return {"Passed", Ink::green};
-    case Status::skip:
-    case Status::unmatched:
-      break;
-  }
-  return {"Skipped", Ink::faint};
+  return finding.status == Status::pass ? Ink::green : Ink::faint;
 }
 
 // "(hostNamespaces, line 14)": what the headings above a result do not already say.
@@ -82,10 +62,10 @@ std::string reason_rows(const Reason& reason, const ReportStyle& style) {
 
 std::string reason_text(const Reason& reason, const ReportStyle& style) {
   const Finding& finding = reason.finding();
-  const auto [label, ink] = status_label(finding);
   const std::string context = with_full_stop(flowing_text(finding.context));
-  std::string out = concat("  ", painted(label, ink, style), " [", printable(reason.origin()), ']',
-                           context.empty() ? "" : " ", printable(context), '\n', reason_rows(reason, style));
+  std::string out =
+      concat("  ", painted(status_label(finding), status_ink(finding), style), " [", printable(reason.origin()), ']',
+             context.empty() ? "" : " ", printable(context), '\n', reason_rows(reason, style));
   if (!finding.hint.empty()) {
     out += concat("  Fix: ", printable(with_full_stop(flowing_text(finding.hint))), '\n');
   }

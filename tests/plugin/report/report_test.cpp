@@ -82,9 +82,8 @@ TEST_CASE("report: users' text cannot steer a terminal") {
   CHECK(shortened("a\xc3\xa9zzzz", 5) == "a...");
 }
 
-TEST_CASE("report: a format that is not built is refused by name") {
+TEST_CASE("report: an unknown format is refused by name") {
   CHECK(error_of([] { find_report_format("xml"); }).starts_with(R"(the format "xml" is unknown)"));
-  CHECK(error_of([] { find_report_format("sarif"); }).starts_with(R"(the format "sarif" is not supported yet)"));
 }
 
 }  // namespace rendergate

@@ -1,0 +1,97 @@
+#include <filesystem>
+
+#include "engine/base/encoding.h"
+#include "engine/base/hash.h"
+#include "plugin/report/printable.h"
+#include "plugin/report/reasons.h"
+#include "plugin/report/report.h"
+#include "plugin/report/wording.h"
+#include "plugin/version.h"
+
+namespace rendergate {
+namespace {
+
+// In a SARIF message, braces make placeholders and "[text](target)" a link.
+Json sarif_message(std::string_view text) {
+  return {{"text", replace_all(replace_all(replace_all(printable(text), "{", "{{"), "}", "}}"), "](", "] (")}};
+}
+
+std::string relative_uri(const std::filesystem::path& file) {
+  std::string uri;
+  for (const char c : (file.is_absolute() ? std::filesystem::proximate(file) : file.lexically_normal()).string()) {
+    if (is_letter(c) || is_digit(c) || contains(std::string_view("/-._~"), c)) {
+      uri += c;
+    } else {
+      uri += '%' + ascii_upper(hex_encode(std::string{c}));
+    }
+  }
+  return uri;
+}
+
+// GitHub refuses a whole log for one result without a file, so the working directory stands in.
+Json sarif_location(const Result& result) {
+  const bool has_file = !result.file.empty() && result.file != "<stdin>";
+  Json location;
+  location["physicalLocation"]["artifactLocation"]["uri"] = has_file ? relative_uri(result.file) : ".";
+  location["physicalLocation"]["region"]["startLine"] = has_file ? std::max(nearest_line(result), 1) : 1;
+  if (!result.resource.kind.empty()) {
+    location["logicalLocations"].push_back({{"kind", "resource"}, {"fullyQualifiedName", result.resource.to_string()}});
+  }
+  return location;
+}
+
+Json sarif_text(const Result& result) {
+  Strings parts{result.app.empty() ? "" : "App " + result.app,
+                result.resource.kind.empty() ? "" : result.resource.to_string(), result_sentence(result)};
+  std::erase(parts, "");
+  return sarif_message(concat(status_label(result.finding), ": ", join(parts, ": ")));
+}
+
+Json sarif_rule(const Finding& finding, const std::string& id) {
+  return {{"id", id},
+          {"shortDescription", sarif_message(rule_name(finding))},
+          {"properties", {{"tags", Json::array({to_string(finding.check)})}}}};
+}
+
+// Leaves out the file, the line and the wording, so that an alert outlives edits around it.
+std::string result_identity(const Result& result) {
+  const ResourceId& resource = result.resource;
+  return sha256_hex(to_json_text(Json::array(
+      {result.app, resource.kind, resource.namespace_name, resource.name, rule_name(result.finding), result.path})));
+}
+
+}  // namespace
+
+std::string sarif_report(const Report& report, const ReportStyle& /*style*/) {
+  const Refusals refusals(report);
+  Json rules = Json::array();
+  Json results = Json::array();
+  std::map<std::string, std::size_t> rule_places;
+  std::map<std::string, std::size_t> occurrences;
+  for (const Result& result : report.judgement.results) {
+    const Finding& finding = result.finding;
+    if (!is_problem(finding)) {
+      continue;
+    }
+    const auto [rule, is_new] = rule_places.emplace(printable(rule_name(finding)), rules.size());
+    if (is_new) {
+      rules.push_back(sarif_rule(finding, rule->first));
+    }
+    const std::string identity = result_identity(result);
+    Json out{{"ruleId", rule->first},
+             {"ruleIndex", rule->second},
+             {"level", refusals.include(result) ? "error" : "warning"},
+             {"message", sarif_text(result)}};
+    out["locations"].push_back(sarif_location(result));
+    out["partialFingerprints"]["rendergate/v1"] = concat(identity, ':', ++occurrences[identity]);
+    results.push_back(std::move(out));
+  }
+  Json run;
+  run["tool"]["driver"] = {{"name", "rendergate"}, {"version", program_version()}, {"rules", std::move(rules)}};
+  run["results"] = std::move(results);
+  Json log{{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"}, {"version", "2.1.0"}};
+  log["runs"].push_back(std::move(run));
+  return to_json_text(log, 2) + '\n';
+}
+
+}  // namespace rendergate

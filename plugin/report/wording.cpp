@@ -1,0 +1,74 @@
+#include "plugin/report/wording.h"
+
+#include "plugin/report/reasons.h"
+
+namespace rendergate {
+
+Refusals::Refusals(const Report& report) {
+  if (report.apps) {
+    for (const AppReport& app : *report.apps) {
+      if (app.verdict == AppReport::Verdict::unevaluated) {
+        unevaluated_apps_.insert(app.name);
+      }
+    }
+  }
+}
+
+bool Refusals::include(const Result& result) const {
+  return result.finding.blocking ||
+         (result.finding.status == Status::unevaluated && unevaluated_apps_.contains(result.app));
+}
+
+std::string_view status_label(const Finding& finding) {
+  switch (finding.status) {
+    case Status::fail:
+      return finding.blocking ? "Denied" : "Audit";
+    case Status::warn:
+      return finding.blocking ? "Denied (strict)" : "Warning";
+    case Status::error:
+      return finding.blocking ? "Error" : "Error (not blocking)";
+    case Status::unevaluated:
+      return finding.blocking ? "Unevaluated" : "Unevaluated (not blocking)";
+    case Status::pass:
+      return "Passed";
+    case Status::skip:
+    case Status::unmatched:
+      break;
+  }
+  return "Skipped";
+}
+
+std::string policy_name(const Finding& finding) {
+  return finding.policy.empty() ? std::string(to_string(finding.check)) : finding.policy;
+}
+
+std::string rule_name(const Finding& finding) {
+  return concat(policy_name(finding), finding.rule.empty() ? "" : "/", finding.rule);
+}
+
+std::string result_sentence(const Result& result) {
+  const Finding& finding = result.finding;
+  Strings parts{concat(result.path, result.path.empty() || finding.message.empty() ? "" : ": ", finding.message),
+                finding.context, finding.hint.empty() ? "" : "Fix: " + finding.hint};
+  for (std::string& part : parts) {
+    part = with_full_stop(flowing_text(part));
+  }
+  std::erase(parts, "");
+  return join(parts, " ");
+}
+
+int nearest_line(const Result& result) { return result.line == 0 ? result.resource_line : result.line; }
+
+std::string result_place(const Result& result) {
+  const int line = nearest_line(result);
+  return result.file.empty() || line == 0 ? result.file : concat(result.file, ':', line);
+}
+
+std::string with_full_stop(std::string text) {
+  if (!text.empty() && !contains(std::string_view(".!?"), text.back())) {
+    text += '.';
+  }
+  return text;
+}
+
+}  // namespace rendergate

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <set>
+#include <string>
+#include <string_view>
+
+#include "plugin/report/report.h"
+
+// What the formats all say of one result. Nothing here is escaped.
+namespace rendergate {
+
+// The results that make the run fail: those that block, and those that leave an app unevaluated. Points into the
+// report.
+class Refusals {
+ public:
+  explicit Refusals(const Report& report);
+  bool include(const Result& result) const;
+
+ private:
+  std::set<std::string_view> unevaluated_apps_;
+};
+
+// "Denied", "Audit", "Unevaluated (not blocking)".
+std::string_view status_label(const Finding& finding);
+
+// The check's name stands in for a policy that has none.
+std::string policy_name(const Finding& finding);
+
+// "policy/rule", or only the policy.
+std::string rule_name(const Finding& finding);
+
+// The field, what is wrong with it, who says so and how to fix it, on one line.
+std::string result_sentence(const Result& result);
+
+// The line of the field, else of the resource, else 0.
+int nearest_line(const Result& result);
+
+// "web.yaml:14". Empty if the file is unknown.
+std::string result_place(const Result& result);
+
+std::string with_full_stop(std::string text);
+
+}  // namespace rendergate
