@@ -1,0 +1,192 @@
+#include "plugin/report/report.h"
+#include "tests/support/yaml.h"
+
+namespace rendergate {
+namespace {
+
+using enum AppReport::Verdict;
+
+Result latest_tag(const std::string& name = "web") {
+  return {.finding = {Status::fail, true, Check::policy, "tags", "no-latest", "is latest", "", "pin it"},
+          .resource = {"v1", "Pod", "shop", name},
+          .path = "spec.image",
+          .file = "my app/web.yaml",
+          .line = 7,
+          .resource_line = 1,
+          .app = "shop"};
+}
+
+Report repository_report() {
+  const Result offline{.finding = {Status::unevaluated, false, Check::render, "", "", "the chart is not cached"},
+                       .resource = {"argoproj.io/v1alpha1", "Application", "argocd", "db"},
+                       .app = "db"};
+  return {.judgement = {.results = {offline, latest_tag()}},
+          .apps = std::vector<AppReport>{{"root", "Application", "argocd", "", 0, 0, admitted, 2, "nothing"},
+                                         {"db", "Application", "", "root", 1, -1, unevaluated, 0, "wrapper"},
+                                         {"shop", "Application", "", "root", 1, 0, denied, 1, "plugin"}},
+          .resource_count = 3};
+}
+
+Report report_with(Result result) { return {.judgement = {.results = {std::move(result)}}, .resource_count = 1}; }
+
+Json sarif_run(const Report& report) { return Json::parse(sarif_report(report, {}))["runs"][0]; }
+
+}  // namespace
+
+TEST_CASE("report: text opens with the apps, and denied ones lead the reasons") {
+  CHECK(text_report(repository_report(), {}) == R"(denied: 1 of 3 apps, 1 unevaluated
+
+WAVE  APP     KIND         VERDICT      RESOURCES  GATED AT SYNC BY
+0     root    Application  admitted     2          nothing
+  -1    db    Application  unevaluated  0          wrapper
+  0     shop  Application  denied       1          plugin
+
+== Application shop: denied
+
+Pod shop/web (my app/web.yaml:1)
+  Denied [tags/no-latest]
+    spec.image  is latest (line 7)
+  Fix: pin it.
+
+== Application db: unevaluated
+
+Application argocd/db
+  Unevaluated (not blocking) [render]
+    the chart is not cached
+)");
+}
+
+TEST_CASE("report: a denial outranks an unevaluated app") {
+  Report report = repository_report();
+  CHECK(exit_code_of(report) == ExitCode::denied);
+  report.judgement.results.pop_back();
+  report.apps->pop_back();
+  CHECK(exit_code_of(report) == ExitCode::not_judged);
+  CHECK(Json::parse(json_report(report, {}))["verdict"] == "unevaluated");
+  CHECK(text_report(report, {}).starts_with("unevaluated: 1 of 2 apps\n"));
+  report.judgement.results.pop_back();
+  report.apps->pop_back();
+  CHECK(exit_code_of(report) == ExitCode::success);
+  CHECK(text_report(report, {}).starts_with("admitted: 1 app, 3 resources\n"));
+}
+
+TEST_CASE("report: JSON has only those fields of an app that are set") {
+  Report report = repository_report();
+  report.apps->front().manifest = yaml("{kind: Application}");
+  report.apps->front().objects = Json::array();
+  const Json json = Json::parse(json_report(report, {}));
+  CHECK(json["apps"][0] == yaml("{name: root, kind: Application, namespace: argocd, wave: 0, verdict: admitted, "
+                                "gatedBy: nothing, manifest: {kind: Application}, objects: []}"));
+  CHECK(json["apps"][1] ==
+        yaml("{name: db, kind: Application, parent: root, wave: -1, verdict: unevaluated, gatedBy: wrapper}"));
+  CHECK(json["results"][1]["app"] == "shop");
+}
+
+TEST_CASE("report: Markdown") {
+  CHECK(markdown_report(repository_report(), {}) == R"(## rendergate denied: 1 of 3 apps, 1 unevaluated
+
+| Wave | App | Kind | Verdict | Resources | Gated at sync by |
+|--:|---|---|---|--:|---|
+| 0 | root | Application | admitted | 2 | nothing |
+| -1 | &emsp;db | Application | **unevaluated** | 0 | wrapper |
+| 0 | &emsp;shop | Application | **denied** | 1 | plugin |
+
+### To fix
+
+#### shop: Pod shop/web (my app/web.yaml:1)
+
+- **Denied** `tags/no-latest`
+  - `spec.image` is latest at `my app/web.yaml:7`
+  - Fix: pin it.
+
+#### db: Application argocd/db
+
+- **Unevaluated (not blocking)** `render`
+  - the chart is not cached
+)");
+}
+
+TEST_CASE("report: users' text stays text in Markdown") {
+  Result result = latest_tag();
+  result.path = "a`b";
+  result.finding.message = "<b>|*\n[x](y) @me #1";
+  CHECK(has_substring(markdown_report(report_with(result), {}),
+                      R"(  - `` a`b `` \<b\>\|\* \[x\](y) @&#8203;me \#&#8203;1 at)"));
+  result.path = "";
+  result.finding.message = "---";
+  CHECK(has_substring(markdown_report(report_with(result), {}), "  - &#45;-- at"));
+}
+
+TEST_CASE("report: Markdown fits a comment, and warnings do not crowd out a denial") {
+  Report report = repository_report();
+  report.judgement.results.clear();
+  for (int i = 0; i < 2000; ++i) {
+    report.apps->insert(report.apps->begin(), {.name = concat("app-", i), .kind = "Application"});
+    report.judgement.results.push_back(latest_tag(concat("web-", i)));
+    report.judgement.results.back().finding.blocking = i == 1999;
+  }
+  const std::string text = markdown_report(report, {});
+  CHECK(text.size() < 65536);
+  CHECK(has_substring(text, "shop/web-1999"));
+  CHECK(has_substring(text, "shop | Application | **denied**"));
+  CHECK(has_substring(text, concat("... and ", 2000 - (split(text, "\n#### ").size() - 1), " more items.")));
+}
+
+TEST_CASE("report: SARIF") {
+  const Json run = sarif_run(repository_report());
+  CHECK(run["results"][0]["level"] == "error");
+  const Json& result = run["results"][1];
+  CHECK(result["ruleIndex"] == 1);
+  CHECK(run["tool"]["driver"]["rules"][1]["id"] == "tags/no-latest");
+  CHECK(result["message"]["text"] == "Denied: App shop: Pod shop/web: spec.image: is latest. Fix: pin it.");
+  CHECK(result["locations"][0]["physicalLocation"] ==
+        yaml("{artifactLocation: {uri: my%20app/web.yaml}, region: {startLine: 7}}"));
+
+  Result moved = latest_tag();
+  moved.line = 70;
+  moved.finding.message = "{0} [a](b)";
+  Report twice = report_with(moved);
+  twice.judgement.results.push_back(moved);
+  const Json results = sarif_run(twice)["results"];
+  CHECK(results[0]["partialFingerprints"] == result["partialFingerprints"]);
+  CHECK(results[1]["partialFingerprints"] != result["partialFingerprints"]);
+  CHECK(has_substring(text_at(results[0], "message", "text"), "{{0}} [a] (b)"));
+}
+
+TEST_CASE("report: JUnit") {
+  const std::string xml = junit_report(repository_report(), {});
+  CHECK(has_substring(xml, R"(<testsuites tests="3" failures="1" errors="1" skipped="0">)"));
+  CHECK(has_substring(xml, R"(<testcase classname="root" name="render"/>)"));
+  CHECK(has_substring(xml, R"(<testcase classname="shop: Pod shop/web" name="tags/no-latest">)"));
+
+  Report audited = report_with(latest_tag());
+  audited.judgement.results.push_back(latest_tag());
+  audited.judgement.results[0].finding = {Status::pass, false, Check::policy, "tags", "no-latest"};
+  audited.judgement.results[1].finding.blocking = false;
+  CHECK(has_substring(junit_report(audited, {}), R"(<skipped message="Audit: spec.image: is latest. Fix: pin it.">)"));
+}
+
+TEST_CASE("report: PolicyReport") {
+  const std::string stream = policy_report(repository_report(), {});
+  const auto documents = split(stream, "---\n");
+  REQUIRE(documents.size() == 2);
+  CHECK(yaml(std::string(documents[0]))["results"][0]["result"] == "error");
+  CHECK(yaml(std::string(documents[1])) == yaml(R"(
+apiVersion: wgpolicyk8s.io/v1alpha2
+kind: PolicyReport
+metadata: {name: rendergate, namespace: shop, labels: {app.kubernetes.io/managed-by: rendergate}}
+summary: {pass: 0, fail: 1, warn: 0, error: 0, skip: 0}
+results:
+  - source: rendergate
+    category: policy
+    policy: tags
+    rule: no-latest
+    result: fail
+    message: "spec.image: is latest. Fix: pin it."
+    resources: [{apiVersion: v1, kind: Pod, namespace: shop, name: web}]
+    properties: {blocking: "true", app: shop, location: "my app/web.yaml:7"}
+)"));
+  CHECK(yaml(policy_report({}, {}))["kind"] == "ClusterPolicyReport");
+}
+
+}  // namespace rendergate
