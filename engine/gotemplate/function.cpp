@@ -8,9 +8,10 @@ namespace {
 
 std::map<std::string_view, Function> index_functions() {
   std::map<std::string_view, Function> index;
-  for (const auto family : {argo_functions, arithmetic_functions, builtin_functions, conversion_functions,
-                            default_functions, dict_functions, encoding_functions, json_functions, list_functions,
-                            path_functions, regex_functions, string_functions, version_functions}) {
+  for (const auto family :
+       {argo_functions, arithmetic_functions, builtin_functions, conversion_functions, default_functions,
+        dict_functions, encoding_functions, json_functions, list_functions, path_functions, regex_functions,
+        string_functions, version_functions, word_case_functions}) {
     for (const Function& function : family()) {
       for (const std::string_view name : split(function.names, " ")) {
         index.emplace(name, function);

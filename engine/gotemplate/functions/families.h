@@ -17,6 +17,7 @@ Functions path_functions();
 Functions regex_functions();
 Functions string_functions();
 Functions version_functions();
+Functions word_case_functions();
 
 // The lenient conversions of Sprig, which give zero for what is no number.
 std::int64_t to_integer(const Value& value);
