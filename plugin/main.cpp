@@ -1,8 +1,16 @@
+#include <filesystem>
+
 #include "plugin/commands/commands.h"
 #include "plugin/system/watchdog.h"
+#include "plugin/wrapper/tool_call.h"
+#include "plugin/wrapper/wrapper.h"
 
 int main(int argc, char** argv) {
-  rendergate::start_watchdog();
+  const std::string name = argc > 0 ? std::filesystem::path(argv[0]).filename().string() : "";
   const rendergate::Strings words(argv + std::min(argc, 1), argv + argc);
+  if (rendergate::wrapper::is_wrapped_tool(name)) {
+    return rendergate::wrapper::run_as(name, words);
+  }
+  rendergate::start_watchdog();
   return static_cast<int>(rendergate::run_command_line(rendergate::all_commands(), words));
 }

@@ -11,25 +11,11 @@ namespace {
 constexpr const char* kPluginTimeoutAdvice =
     "allow more with timeout in the config, and ARGOCD_EXEC_TIMEOUT in the sidecar if that is over 50 s";
 
-// Without a config every app would be admitted, so a mount that went missing must fail the sync.
-Config read_plugin_config(const Arguments& arguments) {
-  const auto file = find_config_file(arguments.value("config"));
-  if (!file) {
-    throw Error(concat("there is no config; mount one at ", kDefaultConfigFile, ", or set ", kConfigVariable));
-  }
-  if (!file->is_absolute()) {
-    throw Error(concat("the config's path ", quote(file->string()),
-                       " must be absolute, since a relative one would be read from the app"));
-  }
-  Config config = read_config(*file);
-  config.default_kube_version();
-  return config;
-}
-
 ExitCode generate_manifests(const Arguments& arguments) {
   const argocd::App app(environment_variable, ".");
   set_timeout(app.timeout(std::nullopt), kPluginTimeoutAdvice);
-  const Config config = read_plugin_config(arguments);
+  Config config = read_required_config(arguments.value("config"));
+  config.default_kube_version();
   set_timeout(app.timeout(config.timeout), kPluginTimeoutAdvice);
   const RenderOptions options = app.render_options(config);
   const Gate gate = load_gate(config, app.repository(config.trusted_repositories));

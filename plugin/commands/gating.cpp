@@ -85,6 +85,18 @@ Config configure(const Arguments& arguments) {
   return config;
 }
 
+Config read_required_config(const std::string& option) {
+  const auto file = find_config_file(option);
+  if (!file) {
+    throw Error(concat("there is no config; mount one at ", kDefaultConfigFile, ", or set ", kConfigVariable));
+  }
+  if (!file->is_absolute()) {
+    throw Error(concat("the config's path ", quote(file->string()),
+                       " must be absolute, since a relative one would be read from the app"));
+  }
+  return read_config(*file);
+}
+
 Gate load_gate(const Config& config, const Repository& repository) {
   Documents policies = load_policies(config, repository);
   Settings settings = config.settings;

@@ -25,6 +25,9 @@ Options with_gating_options(Options own);
 // The config file with the command line on top. Starts the timeout.
 Config configure(const Arguments& arguments);
 
+// For Argo CD, where a mount that went missing must fail the sync: without a config every app would be admitted.
+Config read_required_config(const std::string& option);
+
 Gate load_gate(const Config& config, const Repository& repository);
 Report judge_render(const Gate& gate, const Config& config, Render render, const std::string& default_namespace);
 

@@ -14,6 +14,7 @@
 #include <span>
 
 #include "engine/base/error.h"
+#include "plugin/system/ancestry.h"
 #include "plugin/system/descriptor.h"
 #include "plugin/system/environment.h"
 #include "plugin/system/files.h"
@@ -23,6 +24,7 @@ namespace rendergate {
 namespace {
 
 constexpr std::size_t kKeptErrorBytes = 3000;
+constexpr std::size_t kPassedOnErrorBytes = std::size_t{16} << 20U;
 constexpr int kExitPollMilliseconds = 20;
 constexpr int kSignalStatusBase = 128;
 constexpr int kSetupFailedStatus = 126;
@@ -64,7 +66,8 @@ struct Channels {
   Channel errors = open_channel(Direction::from_child);
 };
 
-Strings environment_with(const StringMap& changes) {
+Strings environment_with(StringMap changes) {
+  changes[kParentVariable] = mark_for_children();
   Strings entries;
   for (char** entry = ::environ; *entry != nullptr; ++entry) {
     const std::string_view text = *entry;
@@ -79,10 +82,11 @@ Strings environment_with(const StringMap& changes) {
 }
 
 // Runs between fork and exec. A session of its own is also a group of its own, and has no terminal to prompt on.
-void prepare_child(const Channels& channels, const fs::path& folder) {
+void prepare_child(const Channels& channels, const Invocation& invocation) {
+  const fs::path& folder = invocation.folder;
   restore_signals();
   const bool ready = ::setsid() >= 0 && ::prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 &&
-                     ::dup2(channels.input.theirs.number(), STDIN_FILENO) >= 0 &&
+                     (invocation.stands_in || ::dup2(channels.input.theirs.number(), STDIN_FILENO) >= 0) &&
                      ::dup2(channels.output.theirs.number(), STDOUT_FILENO) >= 0 &&
                      ::dup2(channels.errors.theirs.number(), STDERR_FILENO) >= 0 &&
                      (folder.empty() || ::chdir(folder.c_str()) == 0);
@@ -108,7 +112,7 @@ class ProcessGroup {
           process::exe = program.string(), process::args = invocation.arguments,
           process::extend::on_exec_setup = [&](auto& executor) {
             executor.env = entries.data();
-            prepare_child(channels, invocation.folder);
+            prepare_child(channels, invocation);
           });
       leader_ = child.id();
       child.detach();
@@ -148,21 +152,23 @@ class ProcessGroup {
 // Keeps the start and the end of a stream of any length.
 class Excerpt {
  public:
+  explicit Excerpt(std::size_t kept_bytes) : kept_(kept_bytes) {}
+
   void add(std::string_view bytes) {
     text_ += bytes;
-    if (text_.size() > 2 * kKeptErrorBytes) {
-      left_out_ += text_.size() - 2 * kKeptErrorBytes;
-      text_.erase(kKeptErrorBytes, text_.size() - 2 * kKeptErrorBytes);
+    if (text_.size() > 2 * kept_) {
+      left_out_ += text_.size() - 2 * kept_;
+      text_.erase(kept_, text_.size() - 2 * kept_);
     }
   }
 
   std::string text() const {
     return left_out_ == 0 ? text_
-                          : concat(text_.substr(0, kKeptErrorBytes), "\n[", left_out_, " bytes left out]\n",
-                                   text_.substr(kKeptErrorBytes));
+                          : concat(text_.substr(0, kept_), "\n[", left_out_, " bytes left out]\n", text_.substr(kept_));
   }
 
  private:
+  std::size_t kept_;
   std::string text_;
   std::size_t left_out_ = 0;
 };
@@ -197,7 +203,7 @@ Completion exchange_with(const ProcessGroup& group, const Invocation& invocation
   std::string_view unsent = invocation.input;
   std::array<char, 65536> buffer;
   Completion completion;
-  Excerpt excerpt;
+  Excerpt excerpt(invocation.stands_in ? kPassedOnErrorBytes : kKeptErrorBytes);
   for (bool finished = false; !finished;) {
     std::array<pollfd, 3> waits{{{input.number(), POLLOUT}, {output.number(), POLLIN}, {errors.number(), POLLIN}}};
     ::poll(waits.data(), waits.size(), output.is_open() ? -1 : kExitPollMilliseconds);
@@ -227,18 +233,24 @@ std::string Completion::take_output(std::string_view what) && {
   throw Error(concat(what, " failed (", how, ")", said.empty() ? "" : ": ", said));
 }
 
-std::optional<fs::path> find_program(const std::string& name) {
+std::vector<fs::path> find_programs(const std::string& name) {
   const auto runnable = [](const fs::path& path) {
     std::error_code ignored;
     return path.is_absolute() && fs::is_regular_file(path, ignored) && ::access(path.c_str(), X_OK) == 0;
   };
   const std::string search_path = environment_variable("PATH");
+  std::vector<fs::path> found;
   for (const std::string_view folder : split(search_path, ":")) {
     if (fs::path candidate = fs::path(folder) / name; runnable(candidate)) {
-      return candidate;
+      found.push_back(std::move(candidate));
     }
   }
-  return std::nullopt;
+  return found;
+}
+
+std::optional<fs::path> find_program(const std::string& name) {
+  const std::vector<fs::path> found = find_programs(name);
+  return found.empty() ? std::nullopt : std::optional(found.front());
 }
 
 Completion run_program(const Invocation& invocation) {

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "engine/base/text.h"
 
@@ -20,6 +21,9 @@ struct Invocation {
   // Set on top of our own.
   StringMap environment;
   std::string input;
+
+  // We stand in for the program: it reads our standard input, and its standard error is kept whole.
+  bool stands_in = false;
 };
 
 struct Completion {
@@ -37,6 +41,9 @@ struct Completion {
 
 // Relative entries of PATH are passed over, since the working directory may be an app's.
 std::optional<std::filesystem::path> find_program(const std::string& name);
+
+// Every program of that name, in the order of PATH.
+std::vector<std::filesystem::path> find_programs(const std::string& name);
 
 // Runs a program to its end, in a process group of its own that never outlives the call. Safe from several threads.
 // Throws Error if it cannot be started, or writes more than the input limit.
