@@ -1,4 +1,4 @@
-"""The sidecar's installation: the kustomize component and the Helm values."""
+"""The installation: the kustomize components and the Helm values."""
 
 import shutil
 
@@ -31,10 +31,11 @@ def installed(tmp_path):
     need("kustomize")
     source = shutil.copytree(EXAMPLES / "homelab", tmp_path / "source")
     shutil.copytree(CMP / "kustomize", source / "component")
+    shutil.copytree(CMP / "wrappers", source / "wrappers")
     kustomization = {
         "namespace": "argocd",
         "resources": ["argocd.yaml"],
-        "components": ["component"],
+        "components": ["component", "wrappers"],
         "images": [{"name": "rendergate", "newName": "registry.example.com/rendergate"}],
         "generatorOptions": {"disableNameSuffixHash": True},
         "configMapGenerator": [
@@ -84,7 +85,9 @@ def test_component_adds_a_locked_down_sidecar(installed):
     assert sidecar["image"].startswith("registry.example.com/rendergate:")
     assert sidecar["securityContext"]["runAsUser"] == 999
     assert sidecar["securityContext"]["readOnlyRootFilesystem"] is True
-    assert {volume_mount["name"] for volume_mount in sidecar["volumeMounts"]} == volumes.keys()
+    assert {volume_mount["name"] for volume_mount in sidecar["volumeMounts"]} == volumes.keys() - {
+        "rendergate-wrappers"
+    }
 
 
 def test_mounted_config_maps_configure_the_gate(installed, tmp_path):
@@ -102,3 +105,59 @@ def test_helm_values_install_the_same_sidecar():
     pod = read(CMP / "kustomize/repo-server.yaml")["spec"]["template"]["spec"]
     expected = {"repoServer": {"extraContainers": pod["containers"], "volumes": pod["volumes"]}}
     assert read(CMP / "helm-values.yaml") == expected
+
+
+def test_component_puts_the_wrappers_first_on_the_repo_servers_path(installed):
+    containers, volumes = pod_of(installed)
+    (copier,) = installed["Deployment/argocd-repo-server"]["spec"]["template"]["spec"]["initContainers"]
+    assert copier["image"] == containers["rendergate"]["image"]
+    server = containers["argocd-repo-server"]
+    env = {variable["name"]: variable["value"] for variable in server["env"]}
+    mounts = {volume_mount["mountPath"]: volume_mount["name"] for volume_mount in server["volumeMounts"]}
+    folder = env["PATH"].split(":")[0]
+    assert copier["workingDir"] == folder
+    assert copier["volumeMounts"] == [{"name": mounts[folder], "mountPath": folder}]
+    assert set(mounts.values()) <= volumes.keys()
+    assert all(
+        m in containers["rendergate"]["volumeMounts"] for m in server["volumeMounts"] if m["mountPath"] != folder
+    )
+
+
+def test_helm_values_install_the_same_wrappers_and_keep_the_sidecars_volumes():
+    pod = read(CMP / "wrappers/repo-server.yaml")["spec"]["template"]["spec"]
+    (server,) = pod["containers"]
+    sidecars = [v for v in read(CMP / "helm-values.yaml")["repoServer"]["volumes"] if v not in pod["volumes"]]
+    assert read(CMP / "helm-values-wrappers.yaml")["repoServer"] == {
+        "initContainers": pod["initContainers"],
+        "env": server["env"],
+        "volumeMounts": server["volumeMounts"],
+        "volumes": pod["volumes"] + sidecars,
+    }
+
+
+def test_helm_values_install_the_same_health_check():
+    assert read(CMP / "helm-values-health.yaml") == {"configs": {"cm": read(CMP / "health/argocd-cm.yaml")["data"]}}
+
+
+SYNCED = {"sync": {"status": "Synced"}, "health": {"status": "Healthy"}}
+
+
+@pytest.mark.parametrize(
+    ("status", "health"),
+    [
+        ({}, "Progressing"),
+        (SYNCED, "Healthy"),
+        ({**SYNCED, "sync": {"status": "OutOfSync"}}, "Progressing"),
+        ({**SYNCED, "health": {"status": "Degraded"}}, "Degraded"),
+        ({**SYNCED, "operationState": {"phase": "Running"}}, "Progressing"),
+        ({**SYNCED, "operationState": {"phase": "Failed", "message": "the hook failed"}}, "Degraded"),
+        ({**SYNCED, "conditions": [{"type": "ComparisonError", "message": "denied"}]}, "Degraded"),
+        ({**SYNCED, "conditions": [{"type": "InvalidSpecError", "message": "denied"}]}, "Degraded"),
+        ({**SYNCED, "conditions": [{"type": "OrphanedResourceWarning", "message": "one"}]}, "Healthy"),
+    ],
+)
+def test_health_of_a_child_application(tmp_path, status, health):
+    need("argocd")
+    write(tmp_path, {"child.yaml": {**read(EXAMPLES / "app-of-apps/root.yaml"), "status": status}})
+    command = ("argocd", "admin", "settings", "resource-overrides", "health", tmp_path / "child.yaml")
+    assert f"STATUS: {health}\n" in run(*command, "--argocd-cm-path", CMP / "health/argocd-cm.yaml").exits(0).out

@@ -1,0 +1,38 @@
+# Values for the argo-cd Helm chart that put rendergate in front of helm and kustomize. See docs/argocd.md.
+repoServer:
+  initContainers:
+    - name: rendergate-wrappers
+      image: rendergate:0.1.0
+      command: [sh, -ec, 'cp -f "$(command -v rendergate)" helm; ln -sf helm kustomize']
+      workingDir: /rendergate/bin
+      resources:
+        requests: {cpu: 10m, memory: 32Mi}
+        limits: {cpu: "1", memory: 128Mi}
+      securityContext:
+        runAsNonRoot: true
+        runAsUser: 999
+        readOnlyRootFilesystem: true
+        allowPrivilegeEscalation: false
+        capabilities: {drop: [ALL]}
+        seccompProfile: {type: RuntimeDefault}
+      volumeMounts:
+        - {name: rendergate-wrappers, mountPath: /rendergate/bin}
+  env:
+    # The wrappers, then the image's own PATH.
+    - {name: PATH, value: "/rendergate/bin:/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"}
+    - {name: RENDERGATE_CONFIG, value: /etc/rendergate/rendergate.yaml}
+  volumeMounts:
+    - {name: rendergate-wrappers, mountPath: /rendergate/bin, readOnly: true}
+    - {name: rendergate-config, mountPath: /etc/rendergate, readOnly: true}
+    - {name: rendergate-policies, mountPath: /etc/rendergate/policies, readOnly: true}
+  volumes:
+    - name: rendergate-wrappers
+      emptyDir: {}
+    # Optional, so that the repo-server starts without them and can sync the app that brings them.
+    - name: rendergate-config
+      configMap: {name: rendergate-config, optional: true}
+    - name: rendergate-policies
+      configMap: {name: rendergate-policies, optional: true}
+    # The sidecar's. Helm replaces lists, so this file can then follow helm-values.yaml.
+    - name: rendergate-tmp
+      emptyDir: {}
