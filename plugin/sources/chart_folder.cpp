@@ -16,8 +16,6 @@ void require_chart_name(const std::string& name) {
   }
 }
 
-bool is_chart(const fs::path& folder) { return fs::is_regular_file(folder / "Chart.yaml"); }
-
 std::optional<fs::path> only_chart_in(const fs::path& folder) {
   const std::vector<fs::path> entries(fs::directory_iterator(folder), {});
   return entries.size() == 1 && !fs::is_symlink(entries[0]) && is_chart(entries[0]) ? std::optional(entries[0])

@@ -3,14 +3,13 @@
 #include <optional>
 #include <string>
 
+#include "plugin/render/helm.h"
 #include "plugin/system/files.h"
 
 namespace rendergate {
 
 // Throws Error unless the name is a relative path that never climbs.
 void require_chart_name(const std::string& name);
-
-bool is_chart(const fs::path& folder);
 
 // The chart that is all that a folder holds, as in an unpacked archive.
 std::optional<fs::path> only_chart_in(const fs::path& folder);
