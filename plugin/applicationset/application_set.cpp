@@ -71,6 +71,17 @@ void require_application_shape(const Json& app, const Cursor& origin) {
   }
 }
 
+// The controller has no schema for what is in valuesObject, and gives up where it would need one.
+void require_mergeable_values(const Json& app, const Json& patch, const Cursor& origin) {
+  const FieldPath values{"spec", "source", "helm", "valuesObject"};
+  for (const auto& [key, value] : members_of(values.in(patch))) {
+    if (value.is_structured() && field(values.in(app), key).type() == value.type()) {
+      origin.fail(concat("Argo CD cannot merge into ", (values / key).describe(),
+                         "; set it in the template or in the patch, not in both"));
+    }
+  }
+}
+
 Json apply_template_patch(Json app, const Cursor& text, const Json& parameters, const Templating& templating) {
   const std::string name = concat(text.place(), ": templatePatch for ", quote(text_at(app, "metadata", "name")));
   const Json patch = read_value(templating.fill_text(text, parameters), name);
@@ -80,6 +91,7 @@ Json apply_template_patch(Json app, const Cursor& text, const Json& parameters, 
   if (!patch.is_object()) {
     text.fail(concat("must give a map, not ", type_phrase(patch)));
   }
+  require_mergeable_values(app, patch, text);
   const Json project = field(app, "spec", "project");
   try {
     app = strategic_merge(std::move(app), patch, application_type());
