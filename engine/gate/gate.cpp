@@ -70,6 +70,25 @@ std::vector<Generation> mutate_and_generate(Subjects& subjects, const Run& run, 
   return generator.take_report();
 }
 
+Cluster with_neighbours(const Cluster& given, const Surroundings& surroundings) {
+  Cluster cluster = Cluster::above(given);
+  std::map<std::string_view, Json> namespaces;
+  for (const auto& [object, default_namespace] : surroundings.neighbours) {
+    if (!exists_when_pods_start(*object)) {
+      continue;
+    }
+    if (group_kind_of(*object) == GroupKind{"", "Namespace"}) {
+      namespaces[name_of(*object)].merge_patch(*object);
+    } else {
+      cluster.add_borrowed(*object, default_namespace);
+    }
+  }
+  for (auto& [name, object] : namespaces) {
+    cluster.add(std::move(object));
+  }
+  return cluster;
+}
+
 void warn_of_duplicates(Subjects& subjects) {
   std::map<std::tuple<std::string_view, std::string_view, GroupKind>, const Subject*> seen;
   for (Subject& subject : subjects) {
@@ -125,10 +144,12 @@ Gate::Gate(Settings settings, Documents policies, Documents facts)
   }
 }
 
-Judgement Gate::judge(Documents render, std::string_view default_namespace) const {
+Judgement Gate::judge(Documents render, const Surroundings& surroundings) const {
+  const std::string& default_namespace = surroundings.default_namespace;
   render = unwrap_lists(std::move(render));
-  Cluster cluster = Cluster::above(cluster_);
-  const User user = User::named(settings_.user);
+  const Cluster neighbourhood = with_neighbours(cluster_, surroundings);
+  Cluster cluster = Cluster::above(neighbourhood);
+  const User user = User::named(surroundings.user.empty() ? settings_.user : surroundings.user);
   Run run{settings_, cluster, user, policies_};
   for (const Document& document : render) {
     require_object(document);
@@ -150,7 +171,9 @@ Judgement Gate::judge(Documents render, std::string_view default_namespace) cons
 
   Judgement judgement{.generations = std::move(generations), .opaque_kinds = opaque_kinds_of(subjects, settings_)};
   for (const Result& warning : policies_.warnings()) {
-    add_to_judgement(warning, settings_, judgement);
+    if (surroundings.with_policy_warnings) {
+      add_to_judgement(warning, settings_, judgement);
+    }
   }
   for (Subject& subject : subjects) {
     std::move(subject).conclude(judgement);

@@ -8,6 +8,26 @@
 
 namespace rendergate {
 
+// Where a render lands, when it is one app of many.
+struct Surroundings {
+  struct Neighbour {
+    const Json* object;
+    std::string_view default_namespace;
+  };
+
+  // For objects that name none.
+  std::string default_namespace;
+
+  // In place of the settings' user, if not empty.
+  std::string user;
+
+  // What other apps have put into the cluster, oldest first. Namespaces of one name add up.
+  std::vector<Neighbour> neighbours;
+
+  // The warnings about the policies themselves are the same for every app.
+  bool with_policy_warnings = true;
+};
+
 // Predicts what a cluster would do with a render. Built once, it can judge many, from several threads.
 class Gate {
  public:
@@ -15,8 +35,11 @@ class Gate {
   // Throws Error if a policy or a fact cannot be read.
   Gate(Settings settings, Documents policies, Documents facts);
 
-  // `default_namespace` is for objects that name none. Throws Error if a document is no Kubernetes object.
-  Judgement judge(Documents render, std::string_view default_namespace) const;
+  // Throws Error if a document is no Kubernetes object.
+  Judgement judge(Documents render, const Surroundings& surroundings) const;
+  Judgement judge(Documents render, std::string_view default_namespace) const {
+    return judge(std::move(render), Surroundings{.default_namespace = std::string(default_namespace)});
+  }
 
  private:
   Settings settings_;

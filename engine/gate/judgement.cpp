@@ -11,6 +11,16 @@ void Summary::count(Status status) {
   unevaluated += status == Status::unevaluated ? 1 : 0;
 }
 
+Summary& Summary::operator+=(const Summary& other) {
+  pass += other.pass;
+  fail += other.fail;
+  warn += other.warn;
+  skip += other.skip;
+  error += other.error;
+  unevaluated += other.unevaluated;
+  return *this;
+}
+
 bool Judgement::denied() const {
   return std::ranges::any_of(results, [](const Result& result) { return result.finding.blocking; });
 }

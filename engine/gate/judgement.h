@@ -38,6 +38,7 @@ struct Summary {
   std::size_t unevaluated = 0;
 
   void count(Status status);
+  Summary& operator+=(const Summary& other);
 };
 
 // What the mutations did to one object.
@@ -64,6 +65,9 @@ struct Generation {
 
   // As a unified diff, if Settings::diff asks and no Secret could show in it.
   std::string text;
+
+  // Of one that is generated but not emitted. A Secret's values are masked.
+  Json object;
 };
 
 struct Judgement {

@@ -1,5 +1,7 @@
 #include "plugin/commands/gating.h"
 
+#include "plugin/commands/source_options.h"
+#include "plugin/follow/follow.h"
 #include "plugin/render/renderers.h"
 
 namespace rendergate {
@@ -36,6 +38,22 @@ RenderOptions render_options_from(const Arguments& arguments, const Config& conf
                    .value_files = {value_files.begin(), value_files.end()},
                    .assignments = arguments.values("set")},
           .directory = {.recurse = !arguments.has("no-recurse")}};
+}
+
+std::string path_operand(const Arguments& arguments) {
+  return arguments.operands.empty() ? "." : arguments.operands.front();
+}
+
+Render render_operand(const Arguments& arguments, const Config& config, const RenderOptions& options) {
+  const std::string path = path_operand(arguments);
+  Render render = render_path(path, options);
+  if (render.documents.empty() && !config.allow_empty) {
+    throw Error(concat(path == "-" ? "standard input" : path,
+                       ": the render holds no objects, so a sync would prune the whole app; if that is meant, pass "
+                       "--allow-empty",
+                       render.warnings.empty() ? "" : "\n", join(render.warnings, "\n")));
+  }
+  return render;
 }
 
 }  // namespace
@@ -99,39 +117,33 @@ Config read_required_config(const std::string& option) {
 
 Gate load_gate(const Config& config, const Repository& repository) {
   Documents policies = load_policies(config, repository);
-  Settings settings = config.settings;
-  settings.kyverno.now = std::chrono::system_clock::now();
-  return {std::move(settings), std::move(policies), load_facts(config, repository)};
+  return {config.settings, std::move(policies), load_facts(config, repository)};
 }
 
 Report judge_render(const Gate& gate, const Config& config, Render render, const std::string& default_namespace) {
   Report report{.audit = config.settings.audit};
   report.judgement = gate.judge(std::move(render.documents), default_namespace);
   report.resource_count = report.judgement.documents.size();
-  std::vector<Result> warnings;
-  for (std::string& warning : render.warnings) {
-    warnings.push_back({.finding = {.status = Status::warn,
-                                    .blocking = config.settings.strict && !config.settings.audit,
-                                    .check = Check::render,
-                                    .message = std::move(warning)}});
-    report.judgement.summary.count(Status::warn);
-  }
-  report.judgement.results.insert(report.judgement.results.begin(), warnings.begin(), warnings.end());
+  add_render_warnings(render.warnings, config.settings, report.judgement);
   return report;
 }
 
 Report judge_path(const Arguments& arguments, const Config& config) {
-  const std::string path = arguments.operands.empty() ? "." : arguments.operands.front();
   const RenderOptions options = render_options_from(arguments, config);
-  const Gate gate = load_gate(config, enclosing_repository(path));
-  Render render = render_path(path, options);
-  if (render.documents.empty() && !config.allow_empty) {
-    throw Error(concat(path == "-" ? "standard input" : path,
-                       ": the render holds no objects, so a sync would prune the whole app; if that is meant, pass "
-                       "--allow-empty",
-                       render.warnings.empty() ? "" : "\n", join(render.warnings, "\n")));
-  }
-  return judge_render(gate, config, std::move(render), options.helm.namespace_name);
+  const Gate gate = load_gate(config, enclosing_repository(path_operand(arguments)));
+  return judge_render(gate, config, render_operand(arguments, config, options), options.helm.namespace_name);
+}
+
+Report follow_path(const Arguments& arguments, const Config& config) {
+  const RenderOptions options = render_options_from(arguments, config);
+  const Repository repository = enclosing_repository(path_operand(arguments));
+  const Sources sources(source_options_from(arguments, path_operand(arguments)));
+  follow::Input input{.default_namespace = options.helm.namespace_name,
+                      .policies = load_policies(config, repository),
+                      .facts = load_facts(config, repository),
+                      .app_patterns = arguments.values("app")};
+  input.root = render_operand(arguments, config, options);
+  return follow::judge_repository(std::move(input), sources, config);
 }
 
 }  // namespace rendergate

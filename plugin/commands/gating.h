@@ -34,4 +34,7 @@ Report judge_render(const Gate& gate, const Config& config, Render render, const
 // Renders and judges the PATH of the command line.
 Report judge_path(const Arguments& arguments, const Config& config);
 
+// The same, and every app that it declares.
+Report follow_path(const Arguments& arguments, const Config& config);
+
 }  // namespace rendergate

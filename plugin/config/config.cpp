@@ -191,6 +191,7 @@ Config read_settings(const Setting& root) {
   Settings& settings = config.settings;
   const std::vector<ConfigKey> kyverno_keys{
       {"inCluster", [&](const Setting& value) { settings.kyverno.in_cluster = value.flag(); }},
+      {"exceptionNamespace", [&](const Setting& value) { config.exception_namespace = value.text(); }},
       {"resourceFilters",
        [&](const Setting& value) { settings.kyverno.resource_filters = read_resource_filters(value); }},
   };

@@ -16,7 +16,7 @@ inline constexpr std::string_view kDefaultConfigFile = "/etc/rendergate/renderga
 
 // What the operator chose, in the config file and on the command line.
 struct Config {
-  Settings settings;
+  Settings settings{.kyverno = {.now = std::chrono::system_clock::now()}};
 
   // Each is a path that can be opened as it is, or starts with kRepositoryPrefix.
   Strings policies;
@@ -24,6 +24,9 @@ struct Config {
 
   // As it was written, since a chart also sees the patch release. Empty if none was given.
   std::string kube_version;
+
+  // Where the PolicyExceptions of a followed repository count: a namespace, "*", or nowhere if empty.
+  std::string exception_namespace;
 
   bool allow_empty = false;
   std::optional<Seconds> timeout;

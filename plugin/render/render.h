@@ -1,6 +1,7 @@
 #pragma once
 
-#include "engine/document/document.h"
+#include "engine/gate/judgement.h"
+#include "engine/gate/settings.h"
 
 namespace rendergate {
 
@@ -11,5 +12,8 @@ struct Render {
   // What was left out although it might have been meant as a manifest.
   Strings warnings;
 };
+
+// Puts them before the other results.
+void add_render_warnings(const Strings& warnings, const Settings& settings, Judgement& judgement);
 
 }  // namespace rendergate

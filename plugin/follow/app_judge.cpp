@@ -1,0 +1,176 @@
+#include "plugin/follow/app_judge.h"
+
+#include <set>
+
+#include "engine/kube/hooks.h"
+#include "engine/kube/workload.h"
+
+namespace rendergate::follow {
+namespace {
+
+using ResultKey = std::tuple<ResourceId, std::string, std::string, std::string>;
+
+ResultKey key_of(const Result& result) {
+  return {result.resource, result.finding.policy, result.finding.rule, result.path};
+}
+
+// Also those that would block but for audit mode.
+bool refuses(const Result& result) { return result.finding.blocking || result.finding.status == Status::fail; }
+
+std::set<ResultKey> refusals_in(const Judgement& judgement) {
+  std::set<ResultKey> keys;
+  for (const Result& result : judgement.results) {
+    if (refuses(result)) {
+      keys.insert(key_of(result));
+    }
+  }
+  return keys;
+}
+
+void mark_as_ordering(Finding& finding, const std::string& cause, std::string hint) {
+  finding.check = Check::ordering;
+  finding.context = concat(trim(finding.context, ". "), finding.context.empty() ? "" : ". ", cause);
+  finding.hint = std::move(hint);
+}
+
+bool is_namespace(const Json& object) { return group_kind_of(object) == GroupKind{"", "Namespace"}; }
+
+Documents documents_where(const App& app, const std::function<bool(const Json&)>& chosen) {
+  Documents documents;
+  std::ranges::copy_if(app.render.documents, std::back_inserter(documents),
+                       [&](const Document& document) { return chosen(document.value); });
+  return documents;
+}
+
+}  // namespace
+
+AppJudge::AppJudge(const Gate& gate, const Settings& settings, const SyncOrder& order)
+    : gate_(gate), settings_(settings), order_(order) {
+  for (const App* app : order.apps()) {
+    std::vector<Json>& settled = settled_[app];
+    if (!app->managed_namespace.is_null()) {
+      settled.push_back(app->managed_namespace);
+    }
+    Judgement namespaces = gate.judge(documents_where(*app, is_namespace), app->default_namespace);
+    for (Document& document : namespaces.documents) {
+      settled.push_back(std::move(document.value));
+    }
+    for (Generation& generation : namespaces.generations) {
+      if (generation.kind == Generation::Kind::generated) {
+        settled.push_back(std::move(generation.object));
+      }
+    }
+  }
+}
+
+Surroundings AppJudge::surroundings_of(const App& app, const std::function<bool(const App&)>& counts) const {
+  Surroundings surroundings{.default_namespace = app.default_namespace, .with_policy_warnings = app.parent == nullptr};
+  if (app.is_flux() && settings_.user == Settings().user) {
+    surroundings.user = User::service_account("flux-system", app.kind == AppKind::kustomization ? "kustomize-controller"
+                                                                                                : "helm-controller")
+                            .name;
+  }
+  for (const App* other : order_.apps()) {
+    if (other == &app || !order_.share_cluster(app, *other) || !counts(*other)) {
+      continue;
+    }
+    for (const Document& document : other->render.documents) {
+      if (!is_namespace(document.value)) {
+        surroundings.neighbours.push_back({&document.value, other->default_namespace});
+      }
+    }
+    for (const Json& object : settled_.at(other)) {
+      surroundings.neighbours.push_back({&object, other->default_namespace});
+    }
+  }
+  if (!app.managed_namespace.is_null()) {
+    surroundings.neighbours.push_back({&app.managed_namespace, ""});
+  }
+  return surroundings;
+}
+
+Judgement AppJudge::judge(const App& app) const {
+  const Surroundings surroundings =
+      surroundings_of(app, [&](const App& other) { return !order_.waits_for(other, app); });
+  Judgement judgement = gate_.judge(app.render.documents, surroundings);
+  blame_later_apps(app, judgement);
+  if (!app.is_flux()) {
+    add_early_waves(app, surroundings, judgement);
+  }
+  return judgement;
+}
+
+// Lets the later apps in, in their order, to find the one after which each refusal is gone.
+void AppJudge::blame_later_apps(const App& app, Judgement& judgement) const {
+  std::vector<const App*> later;
+  std::ranges::copy_if(order_.apps(), std::back_inserter(later),
+                       [&](const App* other) { return order_.waits_for(*other, app); });
+  if (later.empty() || std::ranges::none_of(judgement.results, refuses)) {
+    return;
+  }
+  std::map<std::size_t, std::set<ResultKey>> refusals_by_count;
+  const auto is_refused_with = [&](std::size_t count, const ResultKey& key) {
+    if (!refusals_by_count.contains(count)) {
+      const std::set<const App*> left_out(later.begin() + static_cast<std::ptrdiff_t>(count), later.end());
+      refusals_by_count[count] = refusals_in(gate_.judge(
+          app.render.documents, surroundings_of(app, [&](const App& other) { return !left_out.contains(&other); })));
+    }
+    return refusals_by_count[count].contains(key);
+  };
+  for (Result& result : judgement.results) {
+    if (!refuses(result) || is_refused_with(later.size(), key_of(result))) {
+      continue;
+    }
+    const App& cure = **std::partition_point(later.begin(), later.end(), [&](const App* const& each) {
+      return is_refused_with(static_cast<std::size_t>(&each - later.data()) + 1, key_of(result));
+    });
+    if (cure.is_flux()) {
+      mark_as_ordering(
+          result.finding,
+          concat("Only ", cure.name(), " would admit it, but through dependsOn that comes in a later wave"),
+          concat("make ", app.name(), " depend on ", cure.name(), ", not the other way round"));
+    } else {
+      mark_as_ordering(
+          result.finding,
+          concat("Only ", cure.name(), " would admit it, but that comes later, in wave ", order_.wave_of(cure)),
+          concat("move ", cure.name(), " to an earlier sync wave"));
+    }
+  }
+}
+
+// A workload of one wave must be healthy before the app's next wave is applied.
+void AppJudge::add_early_waves(const App& app, const Surroundings& surroundings, Judgement& judgement) const {
+  std::map<int, std::set<ResourceId>> workloads_by_wave;
+  int last_wave = INT32_MIN;
+  for (const Document& document : app.render.documents) {
+    const Json& object = document.value;
+    if (!workload_kind_of(object, settings_.pod_templates)) {
+      last_wave = std::max(last_wave, sync_wave_of(object));
+    } else if (exists_when_pods_start(object)) {
+      workloads_by_wave[sync_wave_of(object)].insert(
+          ResourceId::of(object, Cluster().namespace_for(object, app.default_namespace)));
+    }
+  }
+  const std::set<ResultKey> known = refusals_in(judgement);
+  for (const auto& entry : workloads_by_wave) {
+    const int wave = entry.first;
+    if (wave >= last_wave) {
+      break;
+    }
+    Judgement early = gate_.judge(
+        documents_where(app, [&](const Json& object) { return sync_wave_of(object) <= wave; }), surroundings);
+    for (Result& result : early.results) {
+      if (refuses(result) && entry.second.contains(result.resource) && !known.contains(key_of(result))) {
+        mark_as_ordering(result.finding,
+                         concat("It is in wave ", wave, ", and only a later wave of this app would admit it"),
+                         "move what it needs to an earlier sync wave");
+        judgement.summary.count(result.finding.status);
+        // The results of one resource stand together.
+        const auto sibling = std::ranges::find(judgement.results, result.resource, &Result::resource);
+        judgement.results.insert(sibling, std::move(result));
+      }
+    }
+  }
+}
+
+}  // namespace rendergate::follow

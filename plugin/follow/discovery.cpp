@@ -1,0 +1,155 @@
+#include "plugin/follow/discovery.h"
+
+#include <set>
+
+#include "engine/base/error.h"
+#include "plugin/applicationset/application_set.h"
+#include "plugin/argocd/application.h"
+#include "plugin/flux/flux.h"
+#include "plugin/follow/progress.h"
+#include "plugin/system/parallel.h"
+
+namespace rendergate::follow {
+namespace {
+
+constexpr int kMostAppDepth = 32;
+
+int depth_of(const App& app) {
+  return app.parent == nullptr ? 0 : depth_of(*app.parent) + (app.kind == AppKind::application_set ? 0 : 1);
+}
+
+Finding render_problem(std::string message, std::string hint = "") {
+  return {
+      .status = Status::unevaluated, .check = Check::render, .message = std::move(message), .hint = std::move(hint)};
+}
+
+class Discovery {
+ public:
+  Discovery(const Documents& facts, const Sources& sources, const Config& config) : sources_(sources), config_(config) {
+    for (const Document& fact : facts) {
+      known_.add_borrowed(fact.value, "default");
+    }
+  }
+
+  Apps run(Render root, const std::string& default_namespace) && {
+    apps_.push_back({.render = std::move(root), .default_namespace = default_namespace});
+    adopt_render(apps_.front());
+    // An app may need a source or a ConfigMap that another brings, so it waits while any other makes progress.
+    while (!pending_.empty()) {
+      if (!render_round(true) && !render_round(false)) {
+        break;
+      }
+    }
+    return std::move(apps_);
+  }
+
+ private:
+  // Whether any app was settled.
+  bool render_round(bool wait_for_optional) {
+    const std::vector<App*> round = std::exchange(pending_, {});
+    secrets_ = known_.list({"", "Secret"});
+    progress_.set_total(apps_.size() - 1);
+    std::deque<bool> settled(round.size());
+    for_each_in_parallel(round.size(),
+                         [&](std::size_t i) { settled[i] = try_to_render(*round[i], wait_for_optional); });
+    for (std::size_t i = 0; i < round.size(); ++i) {
+      if (settled[i]) {
+        adopt_render(*round[i]);
+      } else {
+        pending_.push_back(round[i]);
+      }
+    }
+    return contains(settled, true);
+  }
+
+  bool try_to_render(App& app, bool wait_for_optional) {
+    app.problems.clear();
+    try {
+      Render render = render_app(app, {known_, sources_, config_, wait_for_optional});
+      render.documents = unwrap_lists(std::move(render.documents));
+      std::ranges::for_each(render.documents, require_object);
+      app.render = std::move(render);
+    } catch (const flux::MissingReference& missing) {
+      app.problems.push_back(render_problem(missing.what(), missing.way_out()));
+      return false;
+    } catch (const Unevaluated& unreachable) {
+      app.problems.push_back(render_problem(unreachable.what(), unreachable.way_out()));
+    } catch (const std::runtime_error& error) {
+      app.problems.push_back(render_problem(error.what()));
+    }
+    progress_.finish(app.name());
+    return true;
+  }
+
+  Render render_app(App& app, const flux::Environment& environment) const {
+    const Json& object = app.declaration.value;
+    if (app.kind == AppKind::application_set) {
+      app.default_namespace = namespace_of(object);
+      return {applicationset::expand(app.declaration, sources_, secrets_)};
+    }
+    if (app.kind == AppKind::kustomization) {
+      return flux::build_kustomization(app.declaration, flux::source_root(app.declaration, environment), environment);
+    }
+    if (app.kind == AppKind::helm_release) {
+      app.default_namespace = flux::release_namespace(object);
+      return flux::render_helm_release(app.declaration, environment);
+    }
+    constexpr std::array kGateNames = {"plugin", "wrapper", "nothing"};
+    app.gated_by = kGateNames.at(static_cast<std::size_t>(argocd::sync_gate_of(app.declaration, sources_)));
+    if (const std::string& destination = text_at(object, "spec", "destination", "namespace"); !destination.empty()) {
+      app.default_namespace = destination;
+    }
+    argocd::ApplicationRender rendered = argocd::render_application(app.declaration, sources_, config_);
+    app.managed_namespace = std::move(rendered.managed_namespace);
+    return std::move(rendered.render);
+  }
+
+  void adopt_render(App& app) {
+    for (const Document& document : app.render.documents) {
+      require_object(document);
+      known_.add_borrowed(document.value, app.default_namespace);
+      const std::optional<AppKind> kind = app_kind_of(document.value);
+      if (kind && text_at(annotations_of(document.value), "argocd.argoproj.io/hook") != "Skip") {
+        add_child(app, *kind, document);
+      }
+    }
+  }
+
+  void add_child(App& parent, AppKind kind, const Document& declaration) {
+    App child{.kind = kind, .declaration = declaration, .parent = &parent, .default_namespace = "default"};
+    std::string namespace_name = namespace_of(declaration.value);
+    if (namespace_name.empty()) {
+      // Argo CD sees only its own namespace unless it is told otherwise, so one at the top is taken to go there.
+      const bool unplaced = parent.kind == AppKind::root && !child.is_flux() && parent.default_namespace == "default";
+      namespace_name = unplaced ? "argocd" : parent.default_namespace;
+      ensure_field(child.declaration.value, "metadata", "namespace") = namespace_name;
+    }
+    if (!seen_.emplace(kind, namespace_name, child.name()).second) {
+      return;
+    }
+    if (depth_of(child) > kMostAppDepth) {
+      throw Error(concat(declaration.source.describe(), ": ", child.name(),
+                         " is over the app nesting limit: apps are nested more than ", kMostAppDepth, " deep"));
+    }
+    parent.children.push_back(&apps_.emplace_back(std::move(child)));
+    pending_.push_back(&apps_.back());
+  }
+
+  const Sources& sources_;
+  const Config& config_;
+  Apps apps_;
+  std::vector<App*> pending_;
+  std::set<std::tuple<AppKind, std::string, std::string>> seen_;
+  Cluster known_;
+  std::vector<const Json*> secrets_;
+  Progress progress_;
+};
+
+}  // namespace
+
+Apps discover_apps(Render root, const std::string& default_namespace, const Documents& facts, const Sources& sources,
+                   const Config& config) {
+  return Discovery(facts, sources, config).run(std::move(root), default_namespace);
+}
+
+}  // namespace rendergate::follow

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <vector>
+
+#include "plugin/follow/app.h"
+
+namespace rendergate::follow {
+
+// Which app is synced after which, by sync waves and by `dependsOn`.
+class SyncOrder {
+ public:
+  explicit SyncOrder(const Apps& apps);
+
+  // A parent before its children; then by wave, then by name. The root comes first.
+  const std::vector<const App*>& apps() const { return sorted_; }
+
+  // Its sync wave, or for Flux the length of its longest chain of `dependsOn`.
+  int wave_of(const App& app) const { return places_.at(&app).wave; }
+
+  // Whether `app` is synced only once `other` is healthy.
+  bool waits_for(const App& app, const App& other) const;
+
+  // Whether the two deploy to one cluster, as far as their destinations tell.
+  bool share_cluster(const App& app, const App& other) const {
+    return places_.at(&app).cluster == places_.at(&other).cluster;
+  }
+
+ private:
+  struct Place {
+    int wave = 0;
+
+    // The waves of its ancestors and its own, from the top.
+    std::vector<int> waves;
+
+    // All that it or an ancestor depends on, directly or not.
+    std::set<const App*> awaited;
+    std::string cluster;
+  };
+
+  void add_in_order(const App& app);
+
+  std::map<const App*, Place> places_;
+  std::vector<const App*> sorted_;
+};
+
+}  // namespace rendergate::follow
