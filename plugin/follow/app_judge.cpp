@@ -8,6 +8,8 @@
 namespace rendergate::follow {
 namespace {
 
+constexpr std::string_view kMoveEarlier = "move what it needs to an earlier sync wave";
+
 using ResultKey = std::tuple<ResourceId, std::string, std::string, std::string>;
 
 ResultKey key_of(const Result& result) {
@@ -71,17 +73,22 @@ Surroundings AppJudge::surroundings_of(const App& app, const std::function<bool(
                             .name;
   }
   for (const App* other : order_.apps()) {
-    if (other == &app || !order_.share_cluster(app, *other) || !counts(*other)) {
+    // Of an ancestor that is not all there yet, the waves up to the app's own are.
+    const std::optional<int> last_wave = counts(*other) ? INT32_MAX : order_.wave_within(app, *other);
+    if (other == &app || !last_wave || !order_.share_cluster(app, *other)) {
       continue;
     }
+    const auto add = [&](const Json& object) {
+      if (*last_wave == INT32_MAX || sync_wave_of(object) <= *last_wave) {
+        surroundings.neighbours.push_back({&object, other->default_namespace});
+      }
+    };
     for (const Document& document : other->render.documents) {
       if (!is_namespace(document.value)) {
-        surroundings.neighbours.push_back({&document.value, other->default_namespace});
+        add(document.value);
       }
     }
-    for (const Json& object : settled_.at(other)) {
-      surroundings.neighbours.push_back({&object, other->default_namespace});
-    }
+    std::ranges::for_each(settled_.at(other), add);
   }
   if (!app.managed_namespace.is_null()) {
     surroundings.neighbours.push_back({&app.managed_namespace, ""});
@@ -124,7 +131,9 @@ void AppJudge::blame_later_apps(const App& app, Judgement& judgement) const {
     const App& cure = **std::partition_point(later.begin(), later.end(), [&](const App* const& each) {
       return is_refused_with(static_cast<std::size_t>(&each - later.data()) + 1, key_of(result));
     });
-    if (cure.is_flux()) {
+    if (app.is_at_or_below(cure)) {
+      mark_as_ordering(result.finding, "Only a later wave of a parent app would admit it", std::string(kMoveEarlier));
+    } else if (cure.is_flux()) {
       mark_as_ordering(
           result.finding,
           concat("Only ", cure.name(), " would admit it, but through dependsOn that comes in a later wave"),
@@ -163,7 +172,7 @@ void AppJudge::add_early_waves(const App& app, const Surroundings& surroundings,
       if (refuses(result) && entry.second.contains(result.resource) && !known.contains(key_of(result))) {
         mark_as_ordering(result.finding,
                          concat("It is in wave ", wave, ", and only a later wave of this app would admit it"),
-                         "move what it needs to an earlier sync wave");
+                         std::string(kMoveEarlier));
         judgement.summary.count(result.finding.status);
         // The results of one resource stand together.
         const auto sibling = std::ranges::find(judgement.results, result.resource, &Result::resource);

@@ -70,6 +70,11 @@ SyncOrder::SyncOrder(const Apps& apps) {
   Dependencies dependencies(apps);
   for (const App& app : apps) {
     Place& place = places_[&app];
+    for (const Document& document : app.render.documents) {
+      if (!app_kind_of(document.value)) {
+        place.last_own_wave = std::max(place.last_own_wave, sync_wave_of(document.value));
+      }
+    }
     if (app.parent == nullptr) {
       continue;
     }
@@ -110,10 +115,19 @@ void SyncOrder::add_in_order(const App& app) {
   }
 }
 
+std::optional<int> SyncOrder::wave_within(const App& app, const App& ancestor) const {
+  if (&app == &ancestor || !app.is_at_or_below(ancestor) || ancestor.is_flux() ||
+      ancestor.kind == AppKind::application_set) {
+    return std::nullopt;
+  }
+  return places_.at(&app).waves.at(places_.at(&ancestor).waves.size());
+}
+
 bool SyncOrder::waits_for(const App& app, const App& other) const {
   const Place& place = places_.at(&app);
   if (other.is_at_or_below(app)) {
-    return false;
+    const std::optional<int> wave = wave_within(other, app);
+    return wave && *wave < place.last_own_wave;
   }
   const auto holds_other = [&](const App* awaited) {
     return other.is_at_or_below(*awaited) && !app.is_at_or_below(*awaited);

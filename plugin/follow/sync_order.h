@@ -19,7 +19,10 @@ class SyncOrder {
   // Its sync wave, or for Flux the length of its longest chain of `dependsOn`.
   int wave_of(const App& app) const { return places_.at(&app).wave; }
 
-  // Whether `app` is synced only once `other` is healthy.
+  // The wave of `ancestor` in which `app` is synced. Nothing if it is no ancestor, or has no waves.
+  std::optional<int> wave_within(const App& app, const App& ancestor) const;
+
+  // Whether `app`, or for an ancestor some wave of it, is synced only once `other` is healthy.
   bool waits_for(const App& app, const App& other) const;
 
   // Whether the two deploy to one cluster, as far as their destinations tell.
@@ -33,6 +36,9 @@ class SyncOrder {
 
     // The waves of its ancestors and its own, from the top.
     std::vector<int> waves;
+
+    // Of its objects that are no apps.
+    int last_own_wave = INT32_MIN;
 
     // All that it or an ancestor depends on, directly or not.
     std::set<const App*> awaited;

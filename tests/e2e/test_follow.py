@@ -1,0 +1,136 @@
+"""`check --follow`: which policies and facts reach which app, and what is reported."""
+
+import json
+
+import pytest
+from support.programs import gate, need
+
+REPO = "https://git.example/platform.git"
+BASELINE = {
+    "apiVersion": "pod-security.admission.config.k8s.io/v1",
+    "kind": "PodSecurityConfiguration",
+    "defaults": {"enforce": "baseline"},
+}
+
+
+def manifest(api_version, kind, name, wave=None, spec=None, **metadata):
+    waves = {} if wave is None else {"annotations": {"argocd.argoproj.io/sync-wave": str(wave)}}
+    body = {"spec": spec} if spec else {}
+    return {"apiVersion": api_version, "kind": kind, "metadata": {"name": name, **waves, **metadata}, **body}
+
+
+def application(name, wave=None, path=None, server="https://kubernetes.default.svc"):
+    spec = {"destination": {"server": server, "namespace": "cni"}, "source": {"repoURL": REPO, "path": path or name}}
+    return manifest("argoproj.io/v1alpha1", "Application", name, wave, spec)
+
+
+def kustomization(name, *depends_on):
+    source = {"kind": "GitRepository", "name": "platform"}
+    spec = {"path": name, "sourceRef": source, "dependsOn": [{"name": each} for each in depends_on]}
+    return manifest("kustomize.toolkit.fluxcd.io/v1", "Kustomization", name, spec=spec, namespace="flux-system")
+
+
+def open_namespace(wave=None):
+    return manifest("v1", "Namespace", "cni", wave, labels={"pod-security.kubernetes.io/enforce": "privileged"})
+
+
+AGENT = manifest(
+    "v1", "Pod", "agent", spec={"hostPID": True, "containers": [{"name": "a", "image": "a:1"}]}, namespace="cni"
+)
+SOURCE = manifest(
+    "source.toolkit.fluxcd.io/v1", "GitRepository", "platform", spec={"url": REPO}, namespace="flux-system"
+)
+NO_SECRETS_RULE = {"name": "r", "match": {"resources": {"kinds": ["Secret"]}}, "validate": {"deny": {}}}
+NO_SECRETS = manifest(
+    "kyverno.io/v1", "ClusterPolicy", "p", spec={"validationFailureAction": "Enforce", "rules": [NO_SECRETS_RULE]}
+)
+
+
+@pytest.fixture
+def follow(tmp_path):
+    def run(folders, *options, code):
+        for folder, objects in {"facts": [BASELINE], **folders}.items():
+            (tmp_path / folder).mkdir(exist_ok=True)
+            (tmp_path / folder / "all.yaml").write_text("".join(f"---\n{json.dumps(each)}\n" for each in objects))
+        common = ("--follow", "--offline", "--source", f"{REPO}=.", "--cluster", "facts", "--format", "json")
+        done = gate("check", "root", *common, *options, cwd=tmp_path).exits(code)
+        return done.json() if done.out else done.err
+
+    return run
+
+
+def verdicts(report):
+    return [(app["name"], app["verdict"]) for app in report["apps"]]
+
+
+def blocking(report):
+    return [(result.get("app"), result["check"]) for result in report["results"] if result["blocking"]]
+
+
+@pytest.mark.parametrize(("wave", "code"), [(-1, 0), (0, 0), (1, 1)])
+def test_a_namespace_must_not_come_in_a_later_wave(follow, wave, code):
+    wanted = [("agent", "ordering")] * code
+    agent, namespace = application("agent"), open_namespace(wave)
+    sibling = {"root": [agent, application("spaces", wave)], "agent": [AGENT], "spaces": [open_namespace()]}
+    assert blocking(follow(sibling, code=code)) == wanted
+    assert blocking(follow({"root": [agent, namespace], "agent": [AGENT]}, code=code)) == wanted
+    assert blocking(follow({"root": [agent], "agent": [AGENT, namespace]}, code=code)) == wanted
+
+
+def test_another_clusters_namespace_does_not_count(follow):
+    root = [application("agent"), application("spaces", server="https://other.example")]
+    assert blocking(follow({"root": root, "agent": [AGENT], "spaces": [open_namespace()]}, code=1)) == [
+        ("agent", "pod-security")
+    ]
+
+
+def test_flux_facts_follow_depends_on_and_the_bootstrap_ends(follow):
+    need("kustomize")
+    folders = {"agent": [AGENT], "spaces": [open_namespace()]}
+    root = [SOURCE, kustomization("root"), kustomization("agent", "spaces"), kustomization("spaces")]
+    assert verdicts(follow({"root": root, **folders}, code=0)) == [
+        (name, "admitted") for name in ("root", "spaces", "agent")
+    ]
+    root = [SOURCE, kustomization("agent"), kustomization("spaces", "agent")]
+    assert blocking(follow({"root": root, **folders}, code=1)) == [("agent", "ordering")]
+
+
+def test_exceptions_count_only_in_the_named_namespace(follow, tmp_path):
+    spec = {"exceptions": [{"policyName": "p", "ruleNames": ["r"]}], "match": {"resources": {"kinds": ["Secret"]}}}
+    folders = {
+        "root": [application("shop"), application("rules", 5)],
+        "rules": [NO_SECRETS],
+        "shop": [manifest("v1", "Secret", "s"), manifest("kyverno.io/v2", "PolicyException", "e", spec=spec)],
+    }
+    assert blocking(follow(folders, code=1)) == [("shop", "policy")]
+    for namespace, code in (("elsewhere", 1), ("cni", 0)):
+        (tmp_path / "config.yaml").write_text(f"kyverno: {{exceptionNamespace: {namespace}}}\n")
+        follow(folders, "--config", "config.yaml", code=code)
+
+
+def test_a_broken_app_hides_no_other_and_app_selects(follow):
+    folders = {
+        "root": [application("agent"), application("absent"), application("rules"), application("shop")],
+        "agent": [AGENT],
+        "rules": [{**NO_SECRETS, "spec": {"rule": []}}],
+        "shop": [manifest("v1", "ConfigMap", "c")],
+    }
+    wanted = [("absent", "unevaluated"), ("agent", "denied"), ("rules", "unevaluated"), ("shop", "admitted")]
+    assert verdicts(follow(folders, code=1)) == wanted
+    assert verdicts(follow(folders, "--app", "ab*", code=2)) == wanted[:1]
+    chosen = follow(folders, "--app", "shop", code=0)
+    assert verdicts(chosen) == wanted[3:]
+    assert chosen["summary"]["warn"] == 2
+    assert "no app matches" in follow(folders, "--app", "typo", code=2)
+
+
+def test_apps_nest_32_deep(follow):
+    def chain(length):
+        return {
+            "root": [application("a1")],
+            **{f"a{i}": [application(f"a{i + 1}")] for i in range(1, length)},
+            f"a{length}": [],
+        }
+
+    assert len(follow(chain(32), code=0)["apps"]) == 32
+    assert "app nesting limit" in follow(chain(33), code=2)
