@@ -2,12 +2,25 @@
 
 #include "plugin/commands/commands.h"
 #include "plugin/commands/gating.h"
+#include "plugin/commands/source_options.h"
 #include "plugin/report/reasons.h"
 #include "plugin/system/output.h"
 #include "plugin/system/replace_file.h"
 
 namespace rendergate {
 namespace {
+
+Options options_that_need_follow() {
+  Options options = source_options();
+  options.push_back({"app", "GLOB", "Judge and list only the apps whose name matches.", true});
+  return options;
+}
+
+Options with_follow_options(Options own) {
+  own.push_back({"follow", "", "Also judge every Argo CD and Flux app that PATH declares, and theirs in turn."});
+  std::ranges::copy(options_that_need_follow(), std::back_inserter(own));
+  return own;
+}
 
 void write_reports(Report report, const ReportFormat& format, const Arguments& arguments) {
   const ReportStyle terminal{.colour = wants_colour(STDOUT_FILENO)};
@@ -25,11 +38,16 @@ void write_reports(Report report, const ReportFormat& format, const Arguments& a
 
 ExitCode run_check(const Arguments& arguments) {
   const ReportFormat& format = find_report_format(arguments.value("format", "text"));
+  for (const Option& option : options_that_need_follow()) {
+    if (arguments.has(option.name) && !arguments.has("follow")) {
+      throw UsageError(concat("--", option.name, " needs --follow"));
+    }
+  }
   Config config = configure(arguments);
   config.settings.explain = arguments.has("explain");
   config.settings.list_passes = arguments.has("explain") || format.lists_passes;
   config.settings.diff = arguments.has("diff");
-  Report report = judge_path(arguments, config);
+  Report report = arguments.has("follow") ? follow_path(arguments, config) : judge_path(arguments, config);
   const ExitCode exit_code = exit_code_of(report);
   write_reports(std::move(report), format, arguments);
   return exit_code;
@@ -44,18 +62,19 @@ Command check_command() {
       .max_operands = 1,
       .summary = "Judge an app as render does, and print a report.",
       .description = kPathHelp,
-      .options = with_gating_options({
+      .options = with_gating_options(with_follow_options({
           {"format", "FORMAT", "text (the default), json, markdown, sarif, junit or policyreport."},
           {"output-file", "FILE", "Write the --format report to FILE, and the text report to standard output."},
           {"explain", "", "Also say why each rule matched, was excluded or was skipped."},
           {"diff", "", "Show what the mutations change."},
-      }),
+      })),
       .examples =
           {
               {"Would the cluster admit this app?",
                "rendergate check apps/web --policies policies --cluster facts.yaml"},
               {"See which rules apply, and what they change",
                "rendergate check apps/web --policies policies --explain --diff"},
+              {"Judge every app of a repository", "rendergate check --follow clusters/prod --cluster facts.yaml"},
               {"Gate a Flux Kustomization in CI",
                "flux build kustomization web --path apps/web --kustomization-file web.yaml --dry-run |\n"
                "    rendergate check - --policies policies --format json"},

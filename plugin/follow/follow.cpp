@@ -90,8 +90,8 @@ class ReportBuilder {
   }
 
   AppReport describe(const App& app, const Judgement& judgement) const {
-    AppReport described{.id = id_of(app),
-                        .name = app.name(),
+    AppReport described{.name = app.name(),
+                        .qualified_name = id_of(app),
                         .kind = kind_of(app.declaration.value),
                         .namespace_name = namespace_of(app.declaration.value),
                         .wave = order_.wave_of(app),

@@ -43,6 +43,7 @@ Json app_json(const AppReport& app) {
       out[key] = text;
     }
   };
+  add_text("id", app.id());
   add_text("namespace", app.namespace_name);
   add_text("parent", app.parent);
   add_text("gatedBy", app.gated_by);

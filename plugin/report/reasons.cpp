@@ -88,7 +88,7 @@ std::vector<AppReasons> group_by_app(const Report& report, const std::vector<Res
     for (const AppReport::Verdict verdict : {denied, unevaluated, admitted}) {
       for (const AppReport& app : *report.apps) {
         if (app.verdict == verdict) {
-          places.emplace(app.name, groups.size());
+          places.emplace(app.id(), groups.size());
           groups.push_back({.app = &app});
         }
       }

@@ -14,8 +14,11 @@ namespace rendergate {
 struct AppReport {
   enum class Verdict { admitted, denied, unevaluated };
 
-  // Unique in the report, and what its results carry as `app`.
+  // What its results carry as `app`: its name, or "Kind namespace/name" if other apps share that.
+  const std::string& id() const { return qualified_name.empty() ? name : qualified_name; }
+
   std::string name;
+  std::string qualified_name;
 
   // Application, ApplicationSet, Kustomization or HelmRelease.
   std::string kind;
