@@ -5,7 +5,8 @@ namespace {
 
 constexpr std::size_t kHelpWidth = 100;
 constexpr std::size_t kHelpColumn = 28;
-constexpr std::string_view kExitCodesHelp = "Exit codes: 0 admitted or passed, 1 denied or failed, 2 could not judge.\n";
+constexpr std::string_view kExitCodesHelp =
+    "Exit codes: 0 admitted or passed, 1 denied or failed, 2 could not judge.\n";
 
 // `start`, then the words of `text`, on lines indented to `column`.
 std::string wrapped(std::string start, std::string_view text, std::size_t column) {

@@ -61,6 +61,8 @@ class VariableText {
 };
 
 // A string as it is, anything else as JSON.
-inline std::string as_text(const Json& value) { return value.is_string() ? text_of(value) : jmespath::to_go_json(value); }
+inline std::string as_text(const Json& value) {
+  return value.is_string() ? text_of(value) : jmespath::to_go_json(value);
+}
 
 }  // namespace rendergate::kyverno
