@@ -1,5 +1,7 @@
 #include "plugin/argocd/app.h"
 
+#include "engine/base/error.h"
+#include "engine/document/json_parser.h"
 #include "plugin/argocd/parameters.h"
 
 namespace rendergate::argocd {
@@ -46,25 +48,25 @@ Repository App::repository(const Strings& trusted_urls) const {
   return {.root = root_};
 }
 
-RenderOptions App::render_options(const Config& config) const {
-  RenderOptions options{.kustomize = {config.kustomize_build_options}, .boundary = Boundary(root_)};
-  HelmOptions& helm = options.helm;
-  helm.namespace_name = destination_namespace();
+Render App::render(const Config& config) const {
+  const std::string json = variables_("ARGOCD_APP_PARAMETERS");
+  const std::optional<Json> parameters = parse_json(trim(json).empty() ? "null" : json);
+  if (!parameters || (!parameters->is_null() && !parameters->is_array())) {
+    throw Error("ARGOCD_APP_PARAMETERS is not a JSON list");
+  }
+  SourceContext context{.folder = fs::canonical(folder_),
+                        .root = root_,
+                        .variables = variables_,
+                        .kustomize_build_options = config.kustomize_build_options};
   // A chart sees the real cluster's version, as it does natively, whatever version the config judges by.
-  helm.kube_version = variables_("KUBE_VERSION").empty() ? config.kube_version : variables_("KUBE_VERSION");
+  context.kube_version = variables_("KUBE_VERSION").empty() ? config.kube_version : variables_("KUBE_VERSION");
   const std::string api_versions = variables_("KUBE_API_VERSIONS");
   for (const std::string_view api_version : split(api_versions, ",")) {
     if (!api_version.empty()) {
-      helm.api_versions.emplace_back(api_version);
+      context.api_versions.emplace_back(api_version);
     }
   }
-  apply_parameters(variables_("ARGOCD_APP_PARAMETERS"), {variables_, folder_, root_}, options);
-  if (helm.release_name.empty() && is_chart(folder_) && !is_kustomization(folder_)) {
-    // Outside Argo CD's own namespace the name is "namespace_name".
-    const std::string name = variables_("ARGOCD_APP_NAME");
-    helm.release_name = name.substr(name.find('_') + 1);
-  }
-  return options;
+  return render_with_parameters(*parameters, context);
 }
 
 Seconds App::timeout(std::optional<Seconds> configured) const {

@@ -1,16 +1,12 @@
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <string>
 
+#include "plugin/argocd/source.h"
 #include "plugin/config/rules.h"
-#include "plugin/render/renderers.h"
 
 namespace rendergate::argocd {
-
-// Gives a variable of the plugin's environment, or an empty string.
-using Variables = std::function<std::string(const std::string& name)>;
 
 // The app that Argo CD asks the plugin for, as its environment describes it.
 class App {
@@ -23,8 +19,8 @@ class App {
   // Its files may hold rules only if the operator trusts it.
   Repository repository(const Strings& trusted_urls) const;
 
-  // What makes the render equal to Argo CD's own. Throws Error for a parameter that is unknown or ill-formed.
-  RenderOptions render_options(const Config& config) const;
+  // Throws Error for a parameter that is unknown or ill-formed, and if the render fails.
+  Render render(const Config& config) const;
 
   // The config's timeout, but short enough to expire first: Argo CD's own shows the user no reason.
   Seconds timeout(std::optional<Seconds> configured) const;

@@ -4,105 +4,59 @@
 #include <set>
 
 #include "engine/base/error.h"
-#include "engine/document/json_parser.h"
+#include "engine/document/yaml_reader.h"
+#include "engine/kube/resource.h"
 
 namespace rendergate::argocd {
 namespace {
 
-constexpr std::array<std::string_view, 9> kBuildVariables{
-    "ARGOCD_APP_NAME",        "ARGOCD_APP_NAMESPACE",       "ARGOCD_APP_PROJECT_NAME",
-    "ARGOCD_APP_REVISION",    "ARGOCD_APP_REVISION_SHORT",  "ARGOCD_APP_REVISION_SHORT_8",
-    "ARGOCD_APP_SOURCE_PATH", "ARGOCD_APP_SOURCE_REPO_URL", "ARGOCD_APP_SOURCE_TARGET_REVISION"};
+using Form = Parameter::Form;
 
-// Removes from `text`, which follows a dollar, the name that Go's os.Expand finds there. Nothing if there is no name.
-std::optional<std::string_view> take_variable_name(std::string_view& text) {
-  constexpr std::string_view kOneCharacterNames = "*#$@!?-0123456789";
-  constexpr std::string_view kNameCharacters = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_";
-  if (text.starts_with('{')) {
-    const std::size_t close = text.find('}');
-    const std::string_view name = close == std::string_view::npos ? "" : text.substr(1, close - 1);
-    text.remove_prefix(close == std::string_view::npos ? 1 : close + 1);
-    return name;
-  }
-  const bool is_short = !text.empty() && contains(kOneCharacterNames, text.front());
-  const std::string_view name = text.substr(0, is_short ? 1 : text.find_first_not_of(kNameCharacters));
-  text.remove_prefix(name.size());
-  return name.empty() ? std::nullopt : std::optional(name);
-}
+// No field of an ApplicationSource: natively these are in the sync policy.
+constexpr std::string_view kNamespaceLabels = "namespaceLabels";
 
-// Puts in Argo CD's build variables, written $NAME or ${NAME}; $$ is a dollar. As in Argo CD, any other name gives
-// nothing, so the sidecar's own environment cannot be read this way.
-std::string with_build_variables(std::string_view text, const Variables& variables) {
-  std::string out;
-  for (std::size_t dollar = text.find('$'); dollar != std::string_view::npos; dollar = text.find('$')) {
-    out += text.substr(0, dollar);
-    text.remove_prefix(dollar + 1);
-    const auto name = take_variable_name(text);
-    if (!name || *name == "$") {
-      out += '$';
-    } else if (contains(kBuildVariables, *name)) {
-      out += variables(std::string(*name));
-    }
-  }
-  return concat(out, text);
-}
-
-// A comma would start another assignment, except in a {list}.
-std::string with_commas_escaped(std::string_view value) {
-  if (value.starts_with('{') && value.ends_with('}')) {
-    return std::string(value);
-  }
-  std::string out;
-  for (const char c : value) {
-    if (c == ',' && !out.ends_with('\\')) {
-      out += '\\';
-    }
-    out += c;
-  }
-  return out;
-}
-
-void set_value_files(const Json& value, const ParameterContext& context, RenderOptions& options) {
-  for (const Json& item : items_of(value)) {
-    const fs::path file = with_build_variables(text_of(item), context.variables);
-    if (file.empty() || has_substring(file.native(), "://") || contains(file.native(), '\0')) {
-      throw Error(concat("helm-value-files: ", brief(item), " is not the path of a file inside the repository"));
-    }
-    const fs::path place = file.is_absolute() ? context.root / file.relative_path() : context.folder / file;
-    options.boundary.require_inside(place, "helm-value-files: " + brief(item));
-    options.helm.value_files.push_back(place);
-  }
-}
-
-void set_inline_values(const Json& value, const ParameterContext& /*context*/, RenderOptions& options) {
-  options.helm.inline_values = text_of(value);
-}
-
-void set_assignments(const Json& value, const ParameterContext& context, RenderOptions& options) {
-  for (const auto& [key, item] : members_of(value)) {
-    options.helm.assignments.push_back(
-        concat(key, '=', with_commas_escaped(with_build_variables(text_of(item), context.variables))));
-  }
-}
-
-void set_release_name(const Json& value, const ParameterContext& /*context*/, RenderOptions& options) {
-  options.helm.release_name = text_of(value);
-}
-
-struct Parameter {
-  std::string_view name;
-
-  // The key of the Application's parameter that holds the value: "string", "array" or "map".
-  std::string_view form;
-  void (*apply)(const Json& value, const ParameterContext& context, RenderOptions& options);
-};
-
-constexpr std::array<Parameter, 4> kParameters{{
-    {"helm-value-files", "array", set_value_files},
-    {"helm-values", "string", set_inline_values},
-    {"helm-parameters", "map", set_assignments},
-    {"helm-release-name", "string", set_release_name},
-}};
+constexpr auto kParameters = std::to_array<Parameter>({
+    {"helm-value-files", Form::array, "helm.valueFiles"},
+    {"helm-ignore-missing-value-files", Form::flag, "helm.ignoreMissingValueFiles"},
+    {"helm-values", Form::text, "helm.values"},
+    {"helm-parameters", Form::named_values, "helm.parameters"},
+    {"helm-string-parameters", Form::named_values, "helm.parameters", "value", "forceString"},
+    {"helm-file-parameters", Form::named_values, "helm.fileParameters", "path"},
+    {"helm-release-name", Form::text, "helm.releaseName"},
+    {"helm-namespace", Form::text, "helm.namespace"},
+    {"helm-skip-crds", Form::flag, "helm.skipCrds"},
+    {"helm-skip-schema-validation", Form::flag, "helm.skipSchemaValidation"},
+    {"helm-skip-tests", Form::flag, "helm.skipTests"},
+    {"helm-kube-version", Form::text, "helm.kubeVersion"},
+    {"helm-api-versions", Form::array, "helm.apiVersions"},
+    {"kustomize-name-prefix", Form::text, "kustomize.namePrefix"},
+    {"kustomize-name-suffix", Form::text, "kustomize.nameSuffix"},
+    {"kustomize-images", Form::array, "kustomize.images"},
+    {"kustomize-replicas", Form::named_values, "kustomize.replicas", "count"},
+    {"kustomize-common-labels", Form::map, "kustomize.commonLabels"},
+    {"kustomize-force-common-labels", Form::flag, "kustomize.forceCommonLabels"},
+    {"kustomize-label-without-selector", Form::flag, "kustomize.labelWithoutSelector"},
+    {"kustomize-label-include-templates", Form::flag, "kustomize.labelIncludeTemplates"},
+    {"kustomize-common-annotations", Form::map, "kustomize.commonAnnotations"},
+    {"kustomize-force-common-annotations", Form::flag, "kustomize.forceCommonAnnotations"},
+    {"kustomize-common-annotations-envsubst", Form::flag, "kustomize.commonAnnotationsEnvsubst"},
+    {"kustomize-namespace", Form::text, "kustomize.namespace"},
+    {"kustomize-patches", Form::yaml_list, "kustomize.patches"},
+    {"kustomize-components", Form::array, "kustomize.components"},
+    {"kustomize-ignore-missing-components", Form::flag, "kustomize.ignoreMissingComponents"},
+    {"kustomize-kube-version", Form::text, "kustomize.kubeVersion"},
+    {"kustomize-api-versions", Form::array, "kustomize.apiVersions"},
+    {"directory-recurse", Form::flag, "directory.recurse"},
+    {"directory-include", Form::text, "directory.include"},
+    {"directory-exclude", Form::text, "directory.exclude"},
+    {"directory-disable-extension-filter", Form::flag, "directory.disableExtensionFilter"},
+    {"jsonnet-ext-vars", Form::named_values, "directory.jsonnet.extVars"},
+    {"jsonnet-ext-code", Form::named_values, "directory.jsonnet.extVars", "value", "code"},
+    {"jsonnet-tlas", Form::named_values, "directory.jsonnet.tlas"},
+    {"jsonnet-tla-code", Form::named_values, "directory.jsonnet.tlas", "value", "code"},
+    {"jsonnet-libs", Form::array, "directory.jsonnet.libs"},
+    {"namespace-labels", Form::map, kNamespaceLabels},
+});
 
 const Parameter& find_parameter(const std::string& name) {
   std::vector<std::string_view> names;
@@ -117,35 +71,109 @@ const Parameter& find_parameter(const std::string& name) {
                      suggestion.empty() ? "; the parameters are " + join(names, ", ") : suggestion));
 }
 
-bool has_form(const Json& value, std::string_view form) {
-  if (form == "string") {
+bool fits_collection(const Json& value, std::string_view collection) {
+  if (collection == "string") {
     return value.is_string();
   }
-  return (form == "array" ? value.is_array() : value.is_object()) &&
+  return (collection == "array" ? value.is_array() : value.is_object()) &&
          std::all_of(value.begin(), value.end(), [](const Json& item) { return item.is_string(); });
+}
+
+const Json& value_of_parameter(const Parameter& parameter, const Json& given) {
+  const std::string_view collection = parameter.collection();
+  for (const auto& [key, value] : members_of(given)) {
+    if (key != "name" && !value.is_null() && (key != collection || !fits_collection(value, key))) {
+      throw Error(concat("the plugin parameter ", parameter.name, " takes its value under ", quote(collection),
+                         collection == "string" ? "" : ", as strings", ", but has ", key, ": ", brief(value)));
+    }
+  }
+  return field(given, collection);
+}
+
+void set_native_field(const Parameter& parameter, const Json& value, Json& native) {
+  const std::string name = concat("the plugin parameter ", parameter.name);
+  if (parameter.form == Form::flag) {
+    if (!one_of(text_of(value), {"true", "false"})) {
+      throw Error(concat(name, R"( takes "true" or "false", not )", brief(value)));
+    }
+    native = text_of(value) == "true";
+  } else if (parameter.form == Form::yaml_list) {
+    native = read_value(text_of(value), name);
+    if (!native.is_null() && !native.is_array()) {
+      throw Error(concat(name, " takes a YAML list, not ", type_phrase(native)));
+    }
+  } else if (parameter.form == Form::named_values) {
+    for (const auto& [key, item] : members_of(value)) {
+      Json& entry = ensure_list(native).emplace_back(Json::object());
+      entry["name"] = key;
+      ensure_field(entry, parameter.value_key) = item;
+      if (!parameter.mark.empty()) {
+        ensure_field(entry, parameter.mark) = true;
+      }
+    }
+  } else {
+    native = value;
+  }
+}
+
+// Labels that an app only claimed could get it past a policy, so they are rendered: what is judged is then applied.
+void add_namespace_labels(const Json& labels, const std::string& name, Documents& documents) {
+  if (name.empty()) {
+    throw Error("the plugin parameter namespace-labels needs an Application with a destination namespace");
+  }
+  const auto is_destination = [&](const Document& document) {
+    return group_kind_of(document.value) == GroupKind{"", "Namespace"} && name_of(document.value) == name;
+  };
+  if (std::ranges::none_of(documents, is_destination)) {
+    Json made{{"apiVersion", "v1"}, {"kind", "Namespace"}};
+    ensure_field(made, "metadata", "name") = name;
+    // Like a namespace that Argo CD manages, it outlives the app.
+    ensure_field(made, "metadata", "annotations", "argocd.argoproj.io/sync-options") = "Prune=false,Delete=false";
+    documents.insert(documents.begin(), Document{std::move(made), Source{.file = "namespace-labels"}});
+  }
+  for (Document& document : documents) {
+    if (is_destination(document)) {
+      Json merged = labels;
+      merged.update(Json(members_of(labels_of(document.value))));
+      ensure_field(document.value, "metadata", "labels") = std::move(merged);
+    }
+  }
 }
 
 }  // namespace
 
-void apply_parameters(const std::string& json, const ParameterContext& context, RenderOptions& options) {
-  const std::optional<Json> parameters = parse_json(trim(json).empty() ? "null" : json);
-  if (!parameters || (!parameters->is_null() && !parameters->is_array())) {
-    throw Error("ARGOCD_APP_PARAMETERS is not a JSON list");
+std::string_view Parameter::collection() const {
+  if (form == Form::map || form == Form::named_values) {
+    return "map";
   }
+  return form == Form::array ? "array" : "string";
+}
+
+std::span<const Parameter> plugin_parameters() { return kParameters; }
+
+Json source_from_parameters(const Json& parameters) {
+  Json source = Json::object();
   std::set<std::string_view> seen;
-  for (const Json& given : items_of(*parameters)) {
+  for (const Json& given : items_of(parameters)) {
     const Parameter& parameter = find_parameter(text_at(given, "name"));
     if (!seen.insert(parameter.name).second) {
       throw Error(concat("the plugin parameter ", parameter.name, " is given twice"));
     }
-    for (const auto& [key, value] : members_of(given)) {
-      if (key != "name" && !value.is_null() && (key != parameter.form || !has_form(value, key))) {
-        throw Error(concat("the plugin parameter ", parameter.name, " takes its value under ", quote(parameter.form),
-                           parameter.form == "string" ? "" : ", as strings", ", but has ", key, ": ", brief(value)));
-      }
+    const Json& value = value_of_parameter(parameter, given);
+    if (value.is_string() ? !text_of(value).empty() : !value.empty()) {
+      set_native_field(parameter, value, FieldPath::from_dotted(parameter.native_field).ensure_in(source));
     }
-    parameter.apply(field(given, parameter.form), context, options);
   }
+  return source;
+}
+
+Render render_with_parameters(const Json& parameters, const SourceContext& context) {
+  const Document source{source_from_parameters(parameters), Source{.file = "the plugin parameters"}};
+  Render render = render_source(source, context);
+  if (const Json& labels = field(source.value, kNamespaceLabels); !labels.empty()) {
+    add_namespace_labels(labels, context.variables("ARGOCD_APP_NAMESPACE"), render.documents);
+  }
+  return render;
 }
 
 }  // namespace rendergate::argocd

@@ -17,9 +17,8 @@ ExitCode generate_manifests(const Arguments& arguments) {
   Config config = read_required_config(arguments.value("config"));
   config.default_kube_version();
   set_timeout(app.timeout(config.timeout), kPluginTimeoutAdvice);
-  const RenderOptions options = app.render_options(config);
   const Gate gate = load_gate(config, app.repository(config.trusted_repositories));
-  const Report report = judge_render(gate, config, render_path(".", options), app.destination_namespace());
+  const Report report = judge_render(gate, config, app.render(config), app.destination_namespace());
   if (report.judgement.denied()) {
     write_standard_error(argocd_denial(report));
     return ExitCode::denied;
@@ -46,8 +45,8 @@ Command argocd_generate_command() {
       .summary = "Render and gate an app as Argo CD's Config Management Plugin.",
       .description =
           "Argo CD runs it in the app's folder, and describes the app in ARGOCD_APP_* variables. It needs a "
-          "config. An Application may set the plugin parameters helm-value-files (array), helm-values "
-          "(string), helm-parameters (map) and helm-release-name (string).",
+          "config. An Application sets its Helm, Kustomize and directory options as plugin parameters, such as "
+          "helm-value-files, kustomize-images and directory-recurse.",
       .options = {kConfigOption},
       .examples =
           {

@@ -3,7 +3,6 @@
 #include "engine/base/error.h"
 #include "engine/base/unicode.h"
 #include "engine/document/yaml_reader.h"
-#include "plugin/render/folder_listing.h"
 #include "plugin/render/renderers.h"
 
 namespace rendergate {
@@ -51,11 +50,20 @@ Render render_directory(const fs::path& folder, const RenderOptions& options) {
   } else {
     listing.add_files(folder, folder.string());
   }
+  Render render = render_entries(folder, folder.string(), listing.entries(), options);
+  if (listing.mount_was_swapped()) {
+    throw Error(folder.string() + ": the mount changed while it was read");
+  }
+  return render;
+}
+
+Render render_entries(const fs::path& folder, const std::string& name, const std::vector<FolderEntry>& entries,
+                      const RenderOptions& options) {
   JsonnetOptions jsonnet = options.directory.jsonnet;
   jsonnet.libraries.insert(jsonnet.libraries.begin(), folder);
   Render render;
   std::size_t total_bytes = 0;
-  for (const FolderEntry& entry : listing.entries()) {
+  for (const FolderEntry& entry : entries) {
     if (entry.type == FolderEntry::Type::kustomization) {
       append_documents(render.documents,
                        render_kustomization(entry.path, entry.name, options.kustomize, options.boundary));
@@ -68,12 +76,9 @@ Render render_directory(const fs::path& folder, const RenderOptions& options) {
     } else {
       std::string bytes = read_file(entry.path, entry.name);
       total_bytes += bytes.size();
-      require_input_size(total_bytes, folder.string());
+      require_input_size(total_bytes, name);
       add_manifest_file(std::move(bytes), entry.name, render);
     }
-  }
-  if (listing.mount_was_swapped()) {
-    throw Error(folder.string() + ": the mount changed while it was read");
   }
   return render;
 }

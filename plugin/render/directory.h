@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "plugin/render/folder_listing.h"
 #include "plugin/render/jsonnet.h"
 #include "plugin/render/render.h"
 #include "plugin/system/boundary.h"
@@ -18,5 +19,9 @@ struct DirectoryOptions {
 
 // Reads a folder of manifests as Argo CD does: files that are no manifests, or that ask to be skipped, are left out.
 Render render_directory(const fs::path& folder, const RenderOptions& options);
+
+// The same for entries that the caller chose in the folder called `name`.
+Render render_entries(const fs::path& folder, const std::string& name, const std::vector<FolderEntry>& entries,
+                      const RenderOptions& options);
 
 }  // namespace rendergate

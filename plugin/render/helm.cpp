@@ -15,6 +15,37 @@ std::string csv_field(const std::string& text) {
   return text.find_first_of(",\"\r\n") == std::string::npos ? text : concat('"', replace_all(text, "\"", "\"\""), '"');
 }
 
+std::string existing_input(const fs::path& file, const std::string& name, const Boundary& boundary) {
+  boundary.require_inside(file, name);
+  if (std::error_code ignored; !fs::exists(file, ignored)) {
+    throw Error(name + " does not exist");
+  }
+  return fs::absolute(file).string();
+}
+
+void add_value_arguments(const HelmOptions& options, const Boundary& boundary, Strings& arguments) {
+  for (const fs::path& file : options.value_files) {
+    arguments.push_back("--values=" + csv_field(existing_input(file, "the values file " + file.string(), boundary)));
+  }
+  if (!options.inline_values.empty()) {
+    arguments.emplace_back("--values=-");
+  }
+  for (const std::string& assignment : options.assignments) {
+    arguments.push_back("--set=" + assignment);
+  }
+  for (const std::string& assignment : options.string_assignments) {
+    arguments.push_back("--set-string=" + assignment);
+  }
+  for (const auto& [key, file] : options.file_assignments) {
+    // Such a key could name a file of its own.
+    if (contains(key, '=')) {
+      throw Error(concat("the name of the file parameter ", quote(key), " may not hold ="));
+    }
+    const std::string path = existing_input(file, "the file " + file.string(), boundary);
+    arguments.push_back(concat("--set-file=", key, '=', replace_all(replace_all(path, "\\", "\\\\"), ",", "\\,")));
+  }
+}
+
 // Each value is joined to its option, so that none can be taken for an option.
 Strings template_arguments(const HelmOptions& options, const Boundary& boundary) {
   const std::string version = options.kube_version.empty() ? KubeVersion().to_string() + ".0" : options.kube_version;
@@ -23,26 +54,19 @@ Strings template_arguments(const HelmOptions& options, const Boundary& boundary)
   if (!options.skip_crds) {
     arguments.emplace_back("--include-crds");
   }
+  if (options.skip_schema_validation) {
+    arguments.emplace_back("--skip-schema-validation");
+  }
+  if (options.skip_tests) {
+    arguments.emplace_back("--skip-tests");
+  }
   if (has_substring(options.release_name, "{{")) {
     throw Error(concat("the release name ", quote(options.release_name), " may not be a template"));
   }
   if (!options.release_name.empty()) {
     arguments.push_back("--name-template=" + options.release_name);
   }
-  for (const fs::path& file : options.value_files) {
-    const std::string name = "the values file " + file.string();
-    boundary.require_inside(file, name);
-    if (std::error_code ignored; !fs::exists(file, ignored)) {
-      throw Error(name + " does not exist");
-    }
-    arguments.push_back("--values=" + csv_field(fs::absolute(file).string()));
-  }
-  if (!options.inline_values.empty()) {
-    arguments.emplace_back("--values=-");
-  }
-  for (const std::string& assignment : options.assignments) {
-    arguments.push_back("--set=" + assignment);
-  }
+  add_value_arguments(options, options.files_are_confined ? Boundary() : boundary, arguments);
   for (const std::string& api_version : options.api_versions) {
     arguments.push_back("--api-versions=" + api_version);
   }
@@ -93,6 +117,20 @@ std::map<int, std::string> templates_by_line(std::string_view output, const std:
 
 }  // namespace
 
+std::string with_commas_escaped(std::string_view value) {
+  if (value.starts_with('{') && value.ends_with('}')) {
+    return std::string(value);
+  }
+  std::string out;
+  for (const char c : value) {
+    if (c == ',' && !out.ends_with('\\')) {
+      out += '\\';
+    }
+    out += c;
+  }
+  return out;
+}
+
 bool is_chart(const fs::path& folder) {
   std::error_code ignored;
   return fs::is_regular_file(folder / "Chart.yaml", ignored);
@@ -119,6 +157,9 @@ Documents render_chart(const fs::path& folder, const std::string& name, const He
                   .input = options.inline_values};
   Completion completion = run_program(helm);
   if (completion.status != 0 && reports_missing_dependency(completion.errors)) {
+    if (options.offline) {
+      require_local_dependencies(folder, name);
+    }
     const TemporaryFolder scratch;
     helm.folder = copy_with_dependencies(folder, name, scratch.path(), boundary);
     completion = run_program(helm);

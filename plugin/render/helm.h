@@ -26,12 +26,27 @@ struct HelmOptions {
 
   // Leave out the chart's crds folder.
   bool skip_crds = false;
+  bool skip_schema_validation = false;
+  bool skip_tests = false;
+
+  // As --set-string takes them, and the files for --set-file by their key. They win over the assignments.
+  Strings string_assignments;
+  std::map<std::string, fs::path> file_assignments;
+
+  // The files may be in other repositories than the chart, and the caller has kept each inside its own.
+  bool files_are_confined = false;
+
+  // Throw Unevaluated rather than fetch a dependency.
+  bool offline = false;
 
   // Whether anything is set that would be lost on an app that is no chart.
   bool needs_chart() const {
     return !release_name.empty() || !value_files.empty() || !inline_values.empty() || !assignments.empty();
   }
 };
+
+// A value for an assignment, in which a comma would start another, except in a {list}.
+std::string with_commas_escaped(std::string_view value);
 
 bool is_chart(const fs::path& folder);
 

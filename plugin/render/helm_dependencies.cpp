@@ -3,6 +3,7 @@
 #include <set>
 
 #include "engine/base/error.h"
+#include "engine/base/unevaluated.h"
 #include "engine/document/yaml_reader.h"
 #include "plugin/system/process.h"
 
@@ -91,6 +92,16 @@ void add_repositories(const std::set<std::string>& repositories, const Invocatio
 
 bool reports_missing_dependency(std::string_view helm_errors) {
   return has_substring(helm_errors, "but missing in charts");
+}
+
+void require_local_dependencies(const fs::path& chart, const std::string& name) {
+  for (const std::string& repository : dependency_repositories(chart, name)) {
+    if (!repository.empty() && !repository.starts_with(kLocalScheme)) {
+      throw Unevaluated(
+          concat(path_name(name, "Chart.yaml"), ": a dependency would have to be fetched from ", repository),
+          "run without --offline, or run helm dependency build first");
+    }
+  }
 }
 
 fs::path copy_with_dependencies(const fs::path& chart, const std::string& name, const fs::path& scratch,

@@ -55,16 +55,15 @@ std::vector<JsonnetImport> find_imports(std::string_view code, const std::string
   return imports;
 }
 
-void require_imports_inside(const fs::path& file, const std::string& name, const JsonnetOptions& options,
-                            const Boundary& boundary, std::set<fs::path>& seen) {
-  // A linked file imports from beside the link.
-  const fs::path folder = fs::canonical(fs::absolute(file).parent_path());
-  if (!seen.insert(folder / file.filename()).second) {
-    return;
-  }
+// A linked file imports from beside the link.
+fs::path import_folder(const fs::path& file) { return fs::canonical(fs::absolute(file).parent_path()); }
+
+// `folder` is where the code is.
+void require_imports_inside(std::string_view code, const fs::path& folder, const std::string& name,
+                            const JsonnetOptions& options, const Boundary& boundary, std::set<fs::path>& seen) {
   std::vector<fs::path> folders = options.libraries;
   folders.push_back(folder);
-  for (const JsonnetImport& import : find_imports(read_file(file, name), name)) {
+  for (const JsonnetImport& import : find_imports(code, name)) {
     // Jsonnet also looks in folders of the system, from where such a path could lead anywhere.
     const bool climbs = contains(fs::path(import.path), "..");
     if (std::error_code ignored; climbs && !std::ranges::any_of(folders, [&](const fs::path& base) {
@@ -78,10 +77,26 @@ void require_imports_inside(const fs::path& file, const std::string& name, const
         continue;
       }
       boundary.require_inside(target, concat(name, ": the import ", quote(import.path)));
-      if (import.is_code) {
-        require_imports_inside(target, import.path, options, boundary, seen);
+      if (const fs::path home = import_folder(target); import.is_code && seen.insert(home / target.filename()).second) {
+        require_imports_inside(read_file(target, import.path), home, import.path, options, boundary, seen);
       }
     }
+  }
+}
+
+// `option` is "--ext" or "--tla".
+void add_jsonnet_variables(std::string_view option, const std::vector<JsonnetVariable>& variables,
+                           const JsonnetOptions& options, const Boundary& boundary, Strings& arguments) {
+  for (const JsonnetVariable& variable : variables) {
+    const std::string name = "the Jsonnet variable " + quote(variable.name);
+    if (variable.name.empty() || contains(variable.name, '=')) {
+      throw Error(name + " needs a name without =");
+    }
+    if (std::set<fs::path> seen; variable.is_code && boundary.confines()) {
+      require_imports_inside(variable.value, fs::current_path(), name, options, boundary, seen);
+    }
+    arguments.push_back(concat(option, variable.is_code ? "-code" : "-str"));
+    arguments.push_back(concat(variable.name, '=', variable.value));
   }
 }
 
@@ -92,8 +107,10 @@ Documents render_jsonnet(const fs::path& file, const std::string& name, const Js
   Invocation jsonnet{.program = "jsonnet"};
   if (boundary.confines()) {
     std::set<fs::path> seen;
-    require_imports_inside(file, name, options, boundary, seen);
+    require_imports_inside(read_file(file, name), import_folder(file), name, options, boundary, seen);
   }
+  add_jsonnet_variables("--ext", options.external_variables, options, boundary, jsonnet.arguments);
+  add_jsonnet_variables("--tla", options.top_level_arguments, options, boundary, jsonnet.arguments);
   for (const fs::path& library : options.libraries) {
     jsonnet.arguments.insert(jsonnet.arguments.end(), {"--jpath", (fs::path(".") / library).string()});
   }

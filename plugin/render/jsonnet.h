@@ -8,9 +8,17 @@
 
 namespace rendergate {
 
+struct JsonnetVariable {
+  std::string name;
+  std::string value;
+  bool is_code = false;
+};
+
 struct JsonnetOptions {
   // Where an import is looked for if it is not beside the file that names it.
   std::vector<fs::path> libraries;
+  std::vector<JsonnetVariable> external_variables;
+  std::vector<JsonnetVariable> top_level_arguments;
 };
 
 // Runs jsonnet on a file that gives one object or a list of them. Each document's source is the file, with no lines.

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "engine/document/document.h"
+#include "plugin/render/kustomize_edits.h"
 #include "plugin/system/boundary.h"
 
 namespace rendergate {
@@ -10,12 +11,20 @@ namespace rendergate {
 struct KustomizeOptions {
   // The operator's own, such as --enable-helm. Never an app's.
   Strings build_options;
+  StringMap environment;
+
+  // These need a boundary that confines.
+  KustomizeEdits edits;
+
+  // Throw Unevaluated rather than fetch a remote base or chart.
+  bool offline = false;
 };
 
 bool is_kustomization(const fs::path& folder);
 bool is_kustomization_file(const fs::path& file);
 
-// Runs kustomize build. Each document's source is the kustomization file, with no lines.
+// Runs kustomize build. Each document's source is the kustomization file, with no lines. Within a boundary that
+// confines, the repository is never written to.
 Documents render_kustomization(const fs::path& folder, const std::string& name, const KustomizeOptions& options,
                                const Boundary& boundary);
 

@@ -143,6 +143,8 @@ Sources::Sources(SourceOptions options) : state_(std::make_unique<State>()) { st
 
 Sources::~Sources() = default;
 
+const SourceOptions& Sources::options() const { return state_->options; }
+
 fs::path Sources::git(const std::string& url, const Revision& revision) const {
   return state_->once("the git repository", url, revision, [&] { return state_->find_git(url, revision); });
 }

@@ -50,6 +50,8 @@ class Sources {
   // The unpacked contents of an OCI artifact. For a Helm chart, the chart's folder.
   fs::path artifact(const std::string& url, const Revision& revision) const;
 
+  const SourceOptions& options() const;
+
  private:
   struct State;
   std::unique_ptr<State> state_;

@@ -14,6 +14,7 @@ class Boundary {
   explicit Boundary(const fs::path& root) : root_(fs::canonical(root)) {}
 
   bool confines() const { return !root_.empty(); }
+  const fs::path& root() const { return root_; }
 
   // Throws Error, calling the path `name`, if it leads outside once symbolic links are followed.
   void require_inside(const fs::path& path, const std::string& name) const;

@@ -1,12 +1,13 @@
 #include "plugin/argocd/app.h"
 
+#include "plugin/argocd/parameters.h"
 #include "tests/plugin/files.h"
 
 namespace rendergate {
 namespace {
 
 struct ChartApp {
-  Files files{StringMap{{"repo/apps/web/Chart.yaml", "name: web"}}};
+  Files files{StringMap{{"repo/apps/web/Chart.yaml", "name: web"}, {"repo/apps/web/a.yaml", ""}, {"repo/b.yaml", ""}}};
   StringMap variables{{"ARGOCD_APP_NAME", "team_web"},
                       {"ARGOCD_APP_SOURCE_PATH", "./apps/web/"},
                       {"ARGOCD_APP_SOURCE_REPO_URL", "https://git.example/Apps.git"},
@@ -17,8 +18,11 @@ struct ChartApp {
   }
 
   HelmOptions helm(const std::string& parameters) {
-    variables["ARGOCD_APP_PARAMETERS"] = to_json_text(yaml(parameters));
-    return app().render_options({}).helm;
+    const Document source{argocd::source_from_parameters(yaml(parameters)), {}};
+    return argocd::helm_options(Cursor(source)["helm"],
+                                {.folder = files.at("repo/apps/web"),
+                                 .root = files.at("repo"),
+                                 .variables = [this](const std::string& name) { return variables[name]; }});
   }
 };
 
@@ -61,11 +65,26 @@ TEST_CASE_FIXTURE(ChartApp, "argocd: parameters that are refused") {
       {"[{name: helm-values, array: [a]}]",
        R"(the plugin parameter helm-values takes its value under "string", but has array: ["a"])"},
       {"[{name: helm-value-files, array: [../../../a]}]",
-       R"(helm-value-files: "../../../a" leads outside the repository)"},
+       R"(the values file "../../../a" leads outside the repository)"},
+      {"[{name: helm-value-files, array: [c.yaml]}]", R"(the values file "c.yaml" does not exist)"},
+      {"[{name: helm-value-files, array: ['*.yml']}]", R"(the values file "*.yml" matches no file)"},
+      {"[{name: helm-skip-crds, string: 'yes'}]",
+       R"(the plugin parameter helm-skip-crds takes "true" or "false", not "yes")"},
+      {"[{name: kustomize-patches, string: 'a: b'}]",
+       "the plugin parameter kustomize-patches takes a YAML list, not a map"},
+      {"[{name: helm-file-parameters, map: {'a=b,c': a.yaml}}]",
+       R"(the name of the file parameter "a=b,c" may not hold =)"},
+      {"[{name: helm-kube-version, string: new}]",
+       R"(the plugin parameters: helm.kubeVersion: "new" is no Kubernetes version)"},
+      {"[{name: helm-namespace, string: a}, {name: directory-recurse, string: 'true'}]",
+       "a source can be of one type only, but this has options for helm and directory"},
+      {"[{name: kustomize-namespace, string: a}]",
+       R"(Kustomize options need a kustomization, but "." has no kustomization.yaml)"},
       {"{}", "ARGOCD_APP_PARAMETERS is not a JSON list"},
   };
   for (const auto& each : cases) {
-    CHECK(error_of([&] { helm(each.first); }) == each.second);
+    variables["ARGOCD_APP_PARAMETERS"] = to_json_text(yaml(each.first));
+    CHECK(error_of([&] { app().render({}); }) == each.second);
   }
 }
 

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+
+#include "engine/document/cursor.h"
+#include "plugin/sources/sources.h"
+
+namespace rendergate::argocd {
+
+// An ApplicationSource, found on disk.
+struct LocatedSource {
+  // With the .argocd-source.yaml files of its folder merged in.
+  Document source;
+
+  // Both are canonical.
+  fs::path root;
+  fs::path folder;
+
+  // A folder of the user's has a name that can be opened, and no origin. A fetched one has its repository's URL as
+  // origin, and its name there.
+  std::string name;
+  std::string origin;
+};
+
+// The canonical root of the source's repository, chart or artifact. Throws Unevaluated if that is out of reach.
+fs::path root_of_source(const Cursor& source, const Sources& sources);
+
+// Also throws Error if the path is not in the repository.
+LocatedSource locate_source(const Document& application, const FieldPath& place, const Sources& sources);
+
+// The commit, or the chart's version.
+std::string revision_of(const LocatedSource& located);
+
+}  // namespace rendergate::argocd

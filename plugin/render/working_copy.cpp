@@ -1,0 +1,43 @@
+#include "plugin/render/working_copy.h"
+
+#include "engine/base/text.h"
+
+namespace rendergate {
+namespace {
+
+bool holds_any_of(const fs::path& folder, const std::set<fs::path>& paths) {
+  const auto next = paths.lower_bound(folder);
+  return next != paths.end() &&
+         std::mismatch(folder.begin(), folder.end(), next->begin(), next->end()).first == folder.end();
+}
+
+}  // namespace
+
+WorkingCopy::WorkingCopy(const fs::path& root, const std::set<fs::path>& needed) {
+  fs::create_directories(of(root).parent_path());
+  add(root, needed, false);
+}
+
+std::string WorkingCopy::with_original_paths(std::string_view text) const {
+  return replace_all(text, scratch_.path().string(), "");
+}
+
+void WorkingCopy::add(const fs::path& path, const std::set<fs::path>& needed, bool inside_needed) const {
+  const bool is_needed = inside_needed || needed.contains(path);
+  if (fs::is_symlink(path)) {
+    const fs::path target = fs::read_symlink(path);
+    fs::create_symlink(target.is_absolute() ? of(target) : target, of(path));
+  } else if (fs::is_directory(path) && ((is_needed && path.filename() != ".git") || holds_any_of(path, needed))) {
+    fs::create_directories(of(path));
+    for (const fs::directory_entry& entry : fs::directory_iterator(path)) {
+      add(entry.path(), needed, is_needed);
+    }
+  } else if (is_needed && fs::is_regular_file(path)) {
+    fs::copy_file(path, of(path));
+    fs::permissions(of(path), fs::perms::owner_write, fs::perm_options::add);
+  } else {
+    fs::create_symlink(path, of(path));
+  }
+}
+
+}  // namespace rendergate
