@@ -181,6 +181,21 @@ void add_release_metadata(Documents& documents, const HelmOptions& options) {
   }
 }
 
+// Helm makes the namespace only if it is not there, and another app may yet bring it.
+Documents created_namespace(const Document& release, const Environment& environment) {
+  const std::string name = release_namespace(release.value);
+  if (!Cursor(release)["spec"]["install"]["createNamespace"].flag() || name == namespace_of(release.value) ||
+      environment.known.find_namespace(name) != nullptr) {
+    return {};
+  }
+  if (environment.wait_for_optional) {
+    throw MissingReference(concat("the Namespace ", name, " is not known"), "add it to the repository");
+  }
+  Json object{
+      {"apiVersion", "v1"}, {"kind", "Namespace"}, {"metadata", {{"name", name}, {"labels", {{"name", name}}}}}};
+  return {Document{.value = std::move(object), .source = {.file = release.source.file, .line = release.source.line}}};
+}
+
 Documents run_post_renderers(Documents documents, const Document& release) {
   const Cursor spec = Cursor(release)["spec"];
   const bool spares_hooks = spec["postRenderStrategy"].text() == "nohooks";
@@ -213,7 +228,11 @@ Render render_helm_release(const Document& release, const Environment& environme
                       .kube_version = environment.config.kube_version,
                       .api_versions = custom_api_versions(environment.known)};
   options.skip_crds = skips_crds(spec);
-  Render render{.warnings = set_release_values(options, release, environment)};
+  Render render{.documents = created_namespace(release, environment),
+                .warnings = set_release_values(options, release, environment)};
+  // Each warning is of a placeholder, which the chart's schema need not allow.
+  options.skip_schema_validation = spec["install"]["disableSchemaValidation"].flag() || !render.warnings.empty();
+  options.offline = environment.sources.options().offline;
   const ChartLocation chart = locate_chart(release, environment);
   const fs::path folder = chart.root / chart.folder;
   const std::string name = shown_chart_name(chart);
@@ -229,7 +248,8 @@ Render render_helm_release(const Document& release, const Environment& environme
     });
   }
   // No post-renderer sees the crds folder.
-  render.documents = take_documents(documents, [&](const Document& each) { return is_from_crds_folder(each, name); });
+  append_documents(render.documents,
+                   take_documents(documents, [&](const Document& each) { return is_from_crds_folder(each, name); }));
   documents = run_post_renderers(std::move(documents), release);
   add_release_metadata(documents, options);
   append_documents(render.documents, std::move(documents));

@@ -113,10 +113,11 @@ class Origins {
   std::map<fs::path, Lines> lines_;
 };
 
-Documents run_kustomize(const SourceCopy& copy, const fs::path& folder) {
+Documents run_kustomize(const SourceCopy& copy, const fs::path& folder, bool offline) {
   try {
     return render_kustomization(copy.folder() / folder, copy.name(folder),
-                                {.build_options = {"--load-restrictor=LoadRestrictionsNone"}}, Boundary(copy.folder()));
+                                {.build_options = {"--load-restrictor=LoadRestrictionsNone"}, .offline = offline},
+                                Boundary(copy.folder()));
   } catch (const Error& error) {
     throw Error(copy.with_original_paths(error.what()));
   }
@@ -130,14 +131,14 @@ fs::path source_root(const Document& kustomization, const Environment& environme
                       environment.sources);
 }
 
-Render build_unsubstituted(const Document& kustomization, const fs::path& root, std::string_view source_ignore) {
+Render build_unsubstituted(const Document& kustomization, const fs::path& root, const BuildOptions& options) {
   const Cursor spec = Cursor(kustomization)["spec"];
   const fs::path folder = path_in_source(spec["path"].text());
   if (std::error_code ignored; !fs::is_directory(root / folder, ignored)) {
     spec["path"].fail(concat("names ", shown_path(root / folder), ", which is no folder"));
   }
   Boundary(root).require_inside(root / folder, shown_path(root / folder));
-  SourceCopy copy(root, source_ignore);
+  SourceCopy copy(root, options.source_ignore);
   const std::optional<fs::path> file = copy.kustomization_in(folder);
   Json contents = file ? read_kustomization_file(copy, *file) : Json::object();
   if (!file) {
@@ -150,7 +151,7 @@ Render build_unsubstituted(const Document& kustomization, const fs::path& root, 
   copy.add_references(contents, folder);
   copy.write(file.value_or(folder / "kustomization.yaml"), to_yaml(contents));
 
-  Render render{.documents = run_kustomize(copy, folder)};
+  Render render{.documents = run_kustomize(copy, folder, options.offline)};
   Origins origins(copy, folder);
   const Source fallback{.file = copy.name(file.value_or(folder))};
   for (Document& document : render.documents) {
@@ -164,7 +165,9 @@ Render build_unsubstituted(const Document& kustomization, const fs::path& root, 
 Render build_kustomization(const Document& kustomization, const fs::path& root, const Environment& environment) {
   const std::optional<Document> source =
       find_source(Cursor(kustomization)["spec"]["sourceRef"], kustomization.value, environment.known);
-  Render render = build_unsubstituted(kustomization, root, source ? text_at(source->value, "spec", "ignore") : "");
+  Render render = build_unsubstituted(kustomization, root,
+                                      {.source_ignore = source ? text_at(source->value, "spec", "ignore") : "",
+                                       .offline = environment.sources.options().offline});
   substitute_variables(render, kustomization, environment);
   add_common_metadata(render.documents, kustomization);
   return render;

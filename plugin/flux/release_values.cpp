@@ -34,12 +34,12 @@ void assign_at_path(HelmOptions& options, const Cursor& reference, const std::st
   const bool quoted =
       (text.starts_with('"') && text.ends_with('"')) || (text.starts_with('\'') && text.ends_with('\''));
   if (holds_ciphertext(text)) {
-    options.assignments.push_back(concat(path, kEncryptedPlaceholder));
+    options.string_assignments.push_back(concat(path, kEncryptedPlaceholder));
   } else if (reference["literal"].flag()) {
-    options.assignments.push_back(path +
-                                  replace_all(replace_all(replace_all(text, "\\", "\\\\"), ",", "\\,"), "{", "\\{"));
+    options.string_assignments.push_back(
+        path + replace_all(replace_all(replace_all(text, "\\", "\\\\"), ",", "\\,"), "{", "\\{"));
   } else if (quoted) {
-    options.assignments.push_back(concat(path, trim(text, "'\"")));
+    options.string_assignments.push_back(concat(path, trim(text, "'\"")));
   } else {
     options.assignments.push_back(path + text);
   }

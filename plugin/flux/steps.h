@@ -5,8 +5,16 @@
 // The steps of build_kustomization(), in their order.
 namespace rendergate::flux {
 
-// What kustomize makes of `spec.path` under `root`. `source_ignore` is the source's `spec.ignore`.
-Render build_unsubstituted(const Document& kustomization, const fs::path& root, std::string_view source_ignore = "");
+struct BuildOptions {
+  // The source's `spec.ignore`.
+  std::string source_ignore;
+
+  // Throw Unevaluated rather than fetch a remote base.
+  bool offline = false;
+};
+
+// What kustomize makes of `spec.path` under `root`.
+Render build_unsubstituted(const Document& kustomization, const fs::path& root, const BuildOptions& options = {});
 
 // Applies `postBuild` and adds its warnings. The documents keep their number and order.
 void substitute_variables(Render& render, const Document& kustomization, const Environment& environment);

@@ -1,0 +1,290 @@
+"""What `check --follow` renders for Flux, with Kustomizations compared with the real `flux build`."""
+
+import shutil
+import socket
+
+import pytest
+import yaml
+
+from support.files import write
+from support.programs import gate, need, run
+
+GIT = "https://git.example/platform.git"
+CHARTS = "https://charts.example"
+OCI = "oci://registry.example/charts"
+
+
+def flux_object(group, kind, name, **spec):
+    version = "v2" if group == "helm" else "v1"
+    metadata = {"name": name, "namespace": "flux"}
+    return {"apiVersion": f"{group}.toolkit.fluxcd.io/{version}", "kind": kind, "metadata": metadata, "spec": spec}
+
+
+def config_map(name, data=None, **metadata):
+    return {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": name, **metadata}, "data": data or {"a": "b"}}
+
+
+def pod(name, image="app:1"):
+    spec = {"containers": [{"name": "app", "image": image}]}
+    return {"apiVersion": "v1", "kind": "Pod", "metadata": {"name": name}, "spec": spec}
+
+
+FROM_GIT = {"kind": "GitRepository", "name": "git"}
+SOURCES = [
+    flux_object("source", "GitRepository", "git", url=GIT),
+    flux_object("source", "HelmRepository", "http", url=CHARTS),
+    flux_object("source", "HelmRepository", "oci", url=OCI, type="oci"),
+    flux_object("source", "OCIRepository", "web", url=f"{OCI}/web", ref={"tag": "1.2.0"}),
+    flux_object("source", "HelmChart", "web", chart="./charts/web", sourceRef=FROM_GIT),
+]
+
+
+def kustomization(**spec):
+    return flux_object("kustomize", "Kustomization", "app", **{"path": "./app", "sourceRef": FROM_GIT, **spec})
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def follow(folder, files, *objects):
+    need("kustomize", "helm")
+    before = contents(write(folder, {**files, "cluster/flux.yaml": [*SOURCES, *objects]}))
+    stand_ins = [f"--source={GIT}=.", f"--source={CHARTS}=charts", f"--source={OCI}=charts"]
+    done = gate("check", "--follow", "--offline", "--explain", "--format=json", *stand_ins, "cluster", cwd=folder)
+    assert contents(folder) == before
+    assert "/rendergate-" not in done.out
+    return done
+
+
+def by_name(objects):
+    return {f"{item['kind']}/{item['metadata']['name']}": item for item in objects}
+
+
+def rendered(done):
+    (app,) = done.exits(0).json()["apps"]
+    return by_name(app["objects"])
+
+
+EXPRESSIONS = [
+    *("${w}", "$w", "$${w}", "$$${w}", "a$$b", "${none}", "${none:=a b}", "${none:-${w}-x}", "${w:+a}", "${none=a}"),
+    *("${#w}", "${w^}", "${w^^}", "${w:2}", "${w:1:3}", "${w#b*a}", "${w##b*n}", "${w%n*}", "${w%%n*}"),
+    *("${w/an/x}", "${w//an/x}", "${w//a/}", "${w/#ba/x}", "${w/%na/x}", "${num}", " ${num}", "${num}\n", "\t${num}"),
+    *("${q}${num}${q}", '"${num}"', "${list}", "${none:=a: b}", "${num} #x", "it's ${w}", "${yes}", "{${w}}"),
+]
+VARIABLES = {"w": "banana", "num": "3", "q": '"', "list": "[a, b]", "yes": "on"}
+DISABLED = {"kustomize.toolkit.fluxcd.io/substitute": "disabled"}
+LABEL_PATCH = "- {op: add, path: /metadata/labels, value: {patched: '${w}'}}"
+
+BUILDS = {
+    "generated": (
+        {
+            "app/a.yaml": config_map("a"),
+            "app/deep/b.yml": config_map("b"),
+            "app/c.json": "not read",
+            "app/sub/kustomization.yaml": {"resources": ["d.yaml"], "namePrefix": "sub-"},
+            "app/sub/d.yaml": config_map("d"),
+            "app/sub/unlisted.yaml": config_map("unlisted"),
+        },
+        {"targetNamespace": "shop"},
+    ),
+    "overlay": (
+        {
+            "app/kustomization.yaml": {
+                "resources": ["../base", "../shared/a.yaml"],
+                "namespace": "own",
+                "namePrefix": "own-",
+                "images": [{"name": "app", "newName": "mirror/app"}, {"name": "side", "newTag": "own"}],
+                "configMapGenerator": [{"name": "made", "files": ["key=../shared/text"]}],
+                "transformers": ["transformer.yaml"],
+            },
+            "app/transformer.yaml": {
+                "apiVersion": "builtin",
+                "kind": "PatchTransformer",
+                "metadata": {"name": "patch"},
+                "path": "../shared/patch.yaml",
+                "target": {"kind": "Pod"},
+            },
+            "base/kustomization.yml": {"resources": ["pods.yaml"]},
+            "base/pods.yaml": [pod("web"), pod("side", "side:1")],
+            "shared/a.yaml": config_map("a"),
+            "shared/text": "text\n",
+            "shared/patch.yaml": "- {op: add, path: /spec/hostname, value: patched}\n",
+            "extra/kustomization.yaml": {
+                "apiVersion": "kustomize.config.k8s.io/v1alpha1",
+                "kind": "Component",
+                "commonAnnotations": {"extra": "yes"},
+            },
+        },
+        {
+            "targetNamespace": "shop",
+            "namePrefix": "a-",
+            "nameSuffix": "-z",
+            "components": ["../extra", "../absent"],
+            "ignoreMissingComponents": True,
+            "images": [{"name": "app", "newTag": "2"}],
+            "patches": [{"target": {"kind": "Pod"}, "patch": LABEL_PATCH}],
+            "commonMetadata": {"labels": {"team": "sales"}, "annotations": {"raw": "${w}"}},
+            "postBuild": {"substitute": VARIABLES},
+        },
+    ),
+    "variables": (
+        {
+            "app/a.yaml": [
+                {"apiVersion": "example.com/v1", "kind": "Thing", "metadata": {"name": "${w}"}, "spec": EXPRESSIONS},
+                config_map("annotated", {"a": "${w} ${"}, annotations=DISABLED),
+                config_map("labelled", {"a": "${w}"}, labels=DISABLED),
+            ]
+        },
+        {"postBuild": {"substitute": VARIABLES}},
+    ),
+    "own-origins": (
+        {
+            "app/kustomization.yaml": {"resources": ["a.yaml"], "buildMetadata": ["originAnnotations"]},
+            "app/a.yaml": config_map("a", {"a": "${w:=left alone}"}),
+        },
+        {},
+    ),
+}
+
+
+@pytest.mark.parametrize("case", BUILDS)
+def test_build_equals_flux_build(tmp_path, case):
+    need("flux")
+    files, spec = BUILDS[case]
+    ours = rendered(follow(tmp_path, files, kustomization(**spec)))
+    write(tmp_path, {"k.yaml": kustomization(**spec)})
+    options = ("--namespace=flux", "--path=app", "--kustomization-file=k.yaml", "--dry-run")
+    theirs = run("flux", "build", "kustomization", "app", *options, cwd=tmp_path).exits(0)
+    assert ours == by_name(filter(None, yaml.safe_load_all(theirs.out)))
+
+
+def test_ignored_files_are_not_built(tmp_path):
+    files = {"app/a.yaml": config_map("a"), "app/.sops.yaml": "creation_rules: []", "app/.github/ci.yaml": "on: push"}
+    assert set(rendered(follow(tmp_path / "default", files, kustomization()))) == {"ConfigMap/a"}
+    files = {"app/a.yaml": config_map("a"), "app/values.yaml": "a: b", ".sourceignore": "values.yaml"}
+    assert set(rendered(follow(tmp_path / "own", files, kustomization()))) == {"ConfigMap/a"}
+
+
+def test_a_finding_names_the_file_that_holds_the_object(tmp_path):
+    files = {"app/kustomization.yaml": {"resources": ["../base/pod.yaml"]}, "base/pod.yaml": "\n\n"}
+    files["base/pod.yaml"] += yaml.safe_dump(pod("Bad_Name"))
+    results = follow(tmp_path, files, kustomization(namePrefix="a-")).exits(1).json()["results"]
+    assert [result["source"] for result in results if result["blocking"]] == [{"file": "base/pod.yaml", "line": 3}]
+
+
+@pytest.mark.parametrize(
+    ("resource", "spec", "says"),
+    [
+        ("../../outside.yaml", {}, "leads outside the repository"),
+        ("absent.yaml", {}, "app/absent.yaml"),
+        ("a.yaml", {"path": "absent"}, "absent, which is no folder"),
+        ("a.yaml", {"sourceRef": {"kind": "Bucket", "name": "b"}}, "Bucket flux/b, a kind of source that is not"),
+        ("a.yaml", {"sourceRef": {"kind": "GitRepository", "name": "b"}}, "GitRepository flux/b, which is not known"),
+    ],
+)
+def test_what_cannot_be_built_is_not_admitted(tmp_path, resource, spec, says):
+    write(tmp_path, {"outside.yaml": config_map("outside")})
+    files = {"app/kustomization.yaml": {"resources": [resource]}, "app/a.yaml": config_map("a")}
+    assert says in follow(tmp_path / "repository", files, kustomization(**spec)).exits(2).out
+
+
+def test_a_remote_base_is_not_fetched_offline(tmp_path):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        base = f"http://127.0.0.1:{closed.getsockname()[1]}/base.git"
+        done = follow(tmp_path, {"app/kustomization.yaml": {"resources": [base]}}, kustomization())
+    assert "would have to be fetched" in done.exits(2).out
+
+
+CHART = {
+    "charts/web/Chart.yaml": {"apiVersion": "v2", "name": "web", "version": "1.2.0"},
+    "charts/web/values.yaml": {"first": "default", "second": "default"},
+    "charts/web/prod.yaml": {"first": "prod"},
+    "charts/web/crds/a.yaml": config_map("from-crds"),
+    "charts/web/templates/pod.yaml": pod("web"),
+    "charts/web/templates/values.yaml": """
+apiVersion: v1
+kind: ConfigMap
+metadata: {name: values}
+data: {release: "{{ .Release.Namespace }}/{{ .Release.Name }}", values: {{ toJson .Values | quote }}}
+""",
+}
+BY_REFERENCE = {"chartRef": {"kind": "HelmChart", "name": "web"}}
+
+
+def release(**spec):
+    return flux_object("helm", "HelmRelease", "web", **spec)
+
+
+def from_repository(name):
+    return {
+        "chart": {"spec": {"chart": "web", "version": "1.x", "sourceRef": {"kind": "HelmRepository", "name": name}}}
+    }
+
+
+def values_in(objects):
+    return yaml.safe_load(objects["ConfigMap/values"]["data"]["values"])
+
+
+@pytest.mark.parametrize(
+    "chart",
+    [
+        from_repository("http"),
+        from_repository("oci"),
+        {"chart": {"spec": {"chart": "charts/web", "sourceRef": FROM_GIT}}},
+        {"chartRef": {"kind": "OCIRepository", "name": "web"}},
+        BY_REFERENCE,
+    ],
+)
+def test_every_source_of_a_chart(tmp_path, chart):
+    objects = rendered(follow(tmp_path, CHART, release(**chart)))
+    assert set(objects) == {"ConfigMap/from-crds", "ConfigMap/values", "Pod/web"}
+    assert objects["ConfigMap/values"]["data"]["release"] == "flux/web"
+
+
+def test_a_packaged_chart_is_not_named_by_a_temporary_path(tmp_path):
+    need("helm")
+    write(tmp_path, {**CHART, "charts/web/templates/pod.yaml": pod("Bad_Name")})
+    run("helm", "package", "web", cwd=tmp_path / "charts").exits(0)
+    shutil.rmtree(tmp_path / "charts/web")
+    results = follow(tmp_path, {}, release(**from_repository("http"))).exits(1).json()["results"]
+    assert {result["source"]["file"] for result in results if result["blocking"]} == {"web/templates/pod.yaml"}
+
+
+def test_values_files_replace_the_defaults_and_a_target_path_wins(tmp_path):
+    chart = {"chart": "charts/web", "sourceRef": FROM_GIT, "valuesFiles": ["./charts/web/prod.yaml"]}
+    given = config_map("given", {"values.yaml": "{a: given, b: given}", "c": "'1'"}, namespace="flux")
+    reference = {"kind": "ConfigMap", "name": "given"}
+    references = [{**reference, "valuesKey": "c", "targetPath": "deep.c"}, reference]
+    app = release(chart={"spec": chart}, valuesFrom=references, values={"b": "own", "deep": {"c": "own"}})
+    expected = {"first": "prod", "a": "given", "b": "own", "deep": {"c": "1"}}
+    assert values_in(rendered(follow(tmp_path, CHART, given, app))) == expected
+
+
+def test_install_options_and_post_renderers(tmp_path):
+    patch = {"target": {"kind": "Pod"}, "patch": "- {op: add, path: /spec/hostname, value: patched}"}
+    app = release(
+        **BY_REFERENCE,
+        targetNamespace="shop",
+        install={"crds": "Skip", "createNamespace": True},
+        commonMetadata={"labels": {"team": "sales"}},
+        postRenderers=[
+            {"kustomize": {"patches": [patch]}},
+            {"kustomize": {"images": [{"name": "app", "newTag": "2"}]}},
+        ],
+    )
+    objects = rendered(follow(tmp_path, CHART, app))
+    assert set(objects) == {"Namespace/shop", "ConfigMap/values", "Pod/web"}
+    assert objects["ConfigMap/values"]["data"]["release"] == "shop/shop-web"
+    assert objects["Pod/web"]["spec"] == {"hostname": "patched", "containers": [{"name": "app", "image": "app:2"}]}
+    assert objects["Pod/web"]["metadata"] == {
+        "name": "web",
+        "labels": {
+            "team": "sales",
+            "app.kubernetes.io/managed-by": "Helm",
+            "helm.toolkit.fluxcd.io/name": "web",
+            "helm.toolkit.fluxcd.io/namespace": "flux",
+        },
+        "annotations": {"meta.helm.sh/release-name": "shop-web", "meta.helm.sh/release-namespace": "shop"},
+    }
