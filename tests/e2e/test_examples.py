@@ -79,3 +79,17 @@ def test_cni_installer_is_admitted(overlay, namespace):
     need("kustomize")
     rendered = gate("render", "--config", config("cni-installer"), APPS / "cni-installer" / overlay).exits(0)
     assert rendered.objects()["DaemonSet/installer"]["metadata"]["namespace"] == namespace
+
+
+def test_app_of_apps_brings_the_gate_before_the_apps():
+    need("helm", "kustomize", "jsonnet")
+    follow = ("--follow", "--offline", "--source", f"https://git.example.com/platform.git={EXAMPLES.parent}")
+    root = EXAMPLES / "app-of-apps/root.yaml"
+    report = gate("check", "--format=json", "--config", config("app-of-apps"), *follow, root).exits(0).json()
+    assert [(app["name"], app["wave"], app["verdict"]) for app in report["apps"]] == [
+        ("root", 0, "admitted"),
+        ("rendergate-config", -2, "admitted"),
+        ("rendergate-policies", -1, "admitted"),
+        ("cni", 0, "admitted"),
+        ("notes", 1, "admitted"),
+    ]
