@@ -23,6 +23,9 @@ struct Environment {
 
   // If set, an optional reference that is not known throws MissingReference too.
   bool wait_for_optional = false;
+
+  // If set, the use of a variable whose value is encrypted throws Unevaluated.
+  bool needs_real_values = false;
 };
 
 // The root of the Kustomization's `sourceRef`.

@@ -152,6 +152,16 @@ void warn_of_variables(Strings& warnings, const Document& document, const Envsub
   }
 }
 
+void refuse_encrypted_variables(const Document& document, const Envsubst& envsubst, const Variables& variables) {
+  for (const std::string& name : envsubst.used()) {
+    if (const auto holder = variables.encrypted.find(name); holder != variables.encrypted.end()) {
+      throw Unevaluated(concat(document.source.describe(), ": ", title_of(document.value), " uses ${", name,
+                               "}, whose value is SOPS-encrypted in ", holder->second),
+                        "give the value in the clear with --cluster, or let the object read it from a Secret");
+    }
+  }
+}
+
 // With no variable at all, Flux leaves every object alone, even defaults and malformed expressions.
 void warn_of_idle_variables(Strings& warnings, const Document& document) {
   const Variables none;
@@ -189,6 +199,9 @@ void substitute_variables(Render& render, const Document& kustomization, const E
     }
     ObjectSubstitution substitution(variables.values, document);
     Json result = substitution.apply();
+    if (environment.needs_real_values) {
+      refuse_encrypted_variables(document, substitution.envsubst(), variables);
+    }
     warn_of_variables(render.warnings, document, substitution.envsubst(), variables, "Flux puts in an empty string");
     document.value = std::move(result);
   }

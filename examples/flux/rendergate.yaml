@@ -1,0 +1,2 @@
+policies: [policies]
+cluster: [cluster.yaml]
