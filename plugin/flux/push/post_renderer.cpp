@@ -36,9 +36,9 @@ void diff_maps(const Json& from, const Json& to, const Pointer& path, Json::arra
   }
 }
 
-const Json& element_identity(const Json& element) {
+Json element_identity(const Json& element) {
   const Json* name = find_field(element, "name");
-  return name != nullptr ? *name : element;
+  return name != nullptr ? Json{{"name", *name}} : element;
 }
 
 // Elements that stay are not written again, since they may hold values that came from a Secret.
@@ -55,7 +55,7 @@ void diff_lists(const Json::array_t& from, const Json::array_t& to, const Pointe
     if (next < from.size() && element_identity(from[next]) == element_identity(to[at])) {
       if (from[next] != to[at]) {
         // If a later chart moves the element, the release fails rather than patching its neighbour.
-        operations.push_back(patch_operation("test", path / at / "name", element_identity(to[at])));
+        operations.push_back(patch_operation("test", path / at / "name", field(to[at], "name")));
         diff_values(from[next], to[at], path / at, operations);
       }
       ++next;
