@@ -9,6 +9,7 @@ from support.chart_repository import chart_repository
 from support.cluster import Application, local_cluster, start_argocd
 from support.examples import APPS, MTYPE, PRE_PROD, SPOT_TOLERATION, affinity, pod_spec, tolerations
 from support.files import commit, read, write
+from support.native_sources import CASES, FILES
 from support.programs import EXAMPLES, ROOT, need, wait_for
 from support.wrappers import path_with_wrappers
 
@@ -112,6 +113,26 @@ def test_chart_gets_its_parameters_and_matches_the_native_render(argocd, reposit
     wait_for("the native render", lambda: app.status().get("sourceType") == "Helm")
     app.wait_until_synced()
     assert argocd.cluster.get("deployment", "jotter")["spec"] == deployment
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case.path)
+def test_moving_to_the_plugin_causes_no_diff(argocd, tmp_path, case):
+    need("jsonnet")
+    commit(write(tmp_path, FILES))
+    app = argocd.create(case.path, "default", source=source(tmp_path, case.path, **case.native))
+    app.wait_until_synced()
+
+    def live():
+        found = [argocd.cluster.get(item["kind"], item["name"]) for item in app.status()["resources"]]
+        applied = "kubectl.kubernetes.io/last-applied-configuration"
+        return {item["metadata"]["name"]: item["metadata"]["annotations"][applied] for item in found}
+
+    native = live()
+    assert sorted(native) == case.names
+    argocd.create(case.path, "default", source=gated(tmp_path, case.path, *case.parameters))
+    wait_for("the plugin's render", lambda: app.status().get("sourceType") == "Plugin")
+    app.wait_until_synced()
+    assert live() == native
 
 
 def test_remote_chart_with_values_from_git_is_gated_by_the_wrapper(argocd, tmp_path):

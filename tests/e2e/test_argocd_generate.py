@@ -7,7 +7,8 @@ import pytest
 
 from support.examples import APPS, config
 from support.files import read, write
-from support.programs import ROOT, gate, need
+from support.native_sources import CASES, FILES
+from support.programs import EXAMPLES, ROOT, gate, need
 
 ECHO_CHART = {
     "Chart.yaml": {"apiVersion": "v2", "name": "echo", "version": "1.0.0"},
@@ -136,3 +137,84 @@ def test_reasons_are_numbered_lines_within_8_kb(repository):
     assert "denied" in summary
     assert [int(re.match(r"\W?(\d+)", reason)[1]) for reason in reasons] == list(range(1, len(reasons) + 1))
     assert len(reasons) + int(re.search(r"(\d+) more", rest)[1]) == 5 * len(copies)
+
+
+def render_case(repository, path):
+    need("helm", "kustomize", "jsonnet")
+    (case,) = [case for case in CASES if case.path == path]
+    write(repository / "apps", FILES)
+    before = {file: file.read_bytes() for file in repository.rglob("*") if file.is_file()}
+    environment = {
+        "RENDERGATE_CONFIG": repository.parent / "rendergate.yaml",
+        "ARGOCD_APP_NAME": path,
+        "ARGOCD_APP_SOURCE_PATH": path,
+        "ARGOCD_APP_PARAMETERS": json.dumps(case.parameters),
+    }
+    objects = gate("argocd", "generate", cwd=repository / "apps" / path, env=environment).exits(0).objects()
+    assert {file: file.read_bytes() for file in repository.rglob("*") if file.is_file()} == before
+    assert sorted(item["metadata"]["name"] for item in objects.values()) == case.names
+    return objects
+
+
+def test_helm_parameters(repository):
+    assert render_case(repository, "chart")["ConfigMap/blue"]["data"] == {
+        "values": '{"a":"shared","count":1,"note":"a, b","text":"2"}',
+        "sees": "elsewhere v1.29.3 true",
+    }
+
+
+def test_kustomize_parameters(repository):
+    deployment = render_case(repository, "overlay")["Deployment/a-web-z"]
+    assert deployment["metadata"] == {
+        "name": "a-web-z",
+        "namespace": "default",
+        "labels": {"team": "overlay"},
+        "annotations": {"app": "overlay"},
+    }
+    spec = deployment["spec"]
+    assert (spec["replicas"], spec["minReadySeconds"], spec["selector"]) == (0, 7, {"matchLabels": {"app": "web"}})
+    assert spec["template"]["metadata"]["labels"] == {"app": "web", "team": "overlay"}
+    assert spec["template"]["spec"]["containers"][0]["image"] == "example.com/web:overlay"
+
+
+def test_directory_parameters(repository):
+    assert render_case(repository, "plain")["ConfigMap/made"]["data"] == {"all": "plain 3 x 4 lib"}
+
+
+@pytest.mark.parametrize(
+    "parameter",
+    [
+        {"name": "kustomize-components", "array": ["../../../outside"]},
+        {"name": "jsonnet-libs", "array": ["../outside"]},
+        {"name": "jsonnet-ext-code", "map": {"a": "importstr '../../../outside/kustomization.yaml'"}},
+    ],
+    ids=lambda parameter: parameter["name"],
+)
+def test_parameters_stay_inside_the_repository(repository, parameter):
+    write(repository.parent, {"outside/kustomization.yaml": {"kind": "Component"}})
+    write(repository / "apps/web", {"kustomization.yaml": {"resources": []}, "main.jsonnet": "[]"})
+    assert "leads outside the repository" in generate(repository, parameter).exits(2).err
+
+
+def test_namespace_labels_that_admit_an_app_are_rendered(repository):
+    write(repository.parent, {"rendergate.yaml": {"cluster": [str(EXAMPLES / "cni-installer/cluster.yaml")]}})
+    spec = {"hostNetwork": True, "containers": [{"name": "a", "image": "a:1"}]}
+    write(
+        repository / "apps/web",
+        {"a.yaml": {"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "a"}, "spec": spec}},
+    )
+    generate(repository).exits(1)
+    labels = {"pod-security.kubernetes.io/enforce": "privileged"}
+    admitted = generate(repository, {"name": "namespace-labels", "map": labels}).exits(0)
+    assert admitted.objects()["Namespace/shop"]["metadata"] == {
+        "name": "shop",
+        "labels": labels,
+        "annotations": {"argocd.argoproj.io/sync-options": "Prune=false,Delete=false"},
+    }
+
+
+def test_announcement_and_docs_list_the_parameters_of_the_code(repository):
+    known = generate(repository, {"name": "?"}).exits(2).err.split("the parameters are ")[1].strip().split(", ")
+    announced = read(ROOT / "argocd-cmp/plugin.yaml")["spec"]["parameters"]["static"]
+    assert [parameter["name"] for parameter in announced] == known
+    assert re.findall(r"^\| `([a-z-]+)` \|", (ROOT / "docs/plugin-parameters.md").read_text(), re.MULTILINE) == known
