@@ -126,9 +126,17 @@ Documents run_kustomize(const SourceCopy& copy, const fs::path& folder, bool off
 }  // namespace
 
 fs::path source_root(const Document& kustomization, const Environment& environment) {
-  return fetch_source(require_source(Cursor(kustomization)["spec"]["sourceRef"], kustomization.value, environment.known,
-                                     {"GitRepository", "OCIRepository"}),
-                      environment.sources);
+  const Cursor reference = Cursor(kustomization)["spec"]["sourceRef"];
+  // Flux's bootstrap makes this source, for the repository itself, and many repositories do not hold it.
+  const bool is_bootstrap = reference["kind"].text() == "GitRepository" && reference["name"].text() == "flux-system" &&
+                            reference["namespace"].text(namespace_of(kustomization.value)) == "flux-system";
+  if (is_bootstrap && !environment.wait_for_optional && !environment.sources.checkout().empty() &&
+      !find_source(reference, kustomization.value, environment.known)) {
+    return environment.sources.checkout();
+  }
+  return fetch_source(
+      require_source(reference, kustomization.value, environment.known, {"GitRepository", "OCIRepository"}),
+      environment.sources);
 }
 
 Render build_unsubstituted(const Document& kustomization, const fs::path& root, const BuildOptions& options) {

@@ -145,6 +145,8 @@ Sources::~Sources() = default;
 
 const SourceOptions& Sources::options() const { return state_->options; }
 
+const fs::path& Sources::checkout() const { return state_->options.checkout; }
+
 fs::path Sources::git(const std::string& url, const Revision& revision) const {
   return state_->once("the git repository", url, revision, [&] { return state_->find_git(url, revision); });
 }

@@ -52,6 +52,9 @@ class Sources {
 
   const SourceOptions& options() const;
 
+  // Empty if the run is in none.
+  const fs::path& checkout() const;
+
  private:
   struct State;
   std::unique_ptr<State> state_;

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from support.programs import gate, need
+from support.programs import gate, need, run
 
 REPO = "https://git.example/platform.git"
 BASELINE = {
@@ -48,7 +48,7 @@ NO_SECRETS = manifest(
 
 @pytest.fixture
 def follow(tmp_path):
-    def run(folders, *options, code):
+    def check(folders, *options, code):
         for folder, objects in {"facts": [BASELINE], **folders}.items():
             (tmp_path / folder).mkdir(exist_ok=True)
             (tmp_path / folder / "all.yaml").write_text("".join(f"---\n{json.dumps(each)}\n" for each in objects))
@@ -56,7 +56,7 @@ def follow(tmp_path):
         done = gate("check", "root", *common, *options, cwd=tmp_path).exits(code)
         return done.json() if done.out else done.err
 
-    return run
+    return check
 
 
 def verdicts(report):
@@ -134,3 +134,13 @@ def test_apps_nest_32_deep(follow):
 
     assert len(follow(chain(32), code=0)["apps"]) == 32
     assert "app nesting limit" in follow(chain(33), code=2)
+
+
+def test_the_checkout_stands_in_for_a_bootstrap_source_that_is_nowhere(follow, tmp_path):
+    need("kustomize", "git")
+    app = kustomization("shop")
+    app["spec"]["sourceRef"]["name"] = "flux-system"
+    folders = {"root": [app], "shop": [manifest("v1", "ConfigMap", "c")]}
+    assert verdicts(follow(folders, code=2)) == [("shop", "unevaluated")]
+    run("git", "init", cwd=tmp_path).exits(0)
+    assert verdicts(follow(folders, code=0)) == [("shop", "admitted")]
