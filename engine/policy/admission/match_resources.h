@@ -1,0 +1,38 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "engine/policy/kyverno/matcher.h"
+
+namespace rendergate::admission {
+
+// `matchConstraints` or `matchResources`. With no `resourceRules` it matches every kind.
+class MatchResources {
+ public:
+  // Throws Error.
+  explicit MatchResources(const Cursor& match);
+
+  bool may_match(std::string_view kind) const;
+  kyverno::MatchResult match(const Request& request) const;
+
+ private:
+  struct ResourceRule {
+    explicit ResourceRule(const Cursor& rule);
+    bool matches(const Request& request) const;
+
+    Strings groups;
+    Strings versions;
+    Strings resources;
+    Strings operations;
+    Strings names;
+    std::string scope;
+  };
+
+  std::vector<ResourceRule> rules_;
+  std::vector<ResourceRule> excluded_;
+  std::optional<kyverno::WildcardSelector> namespace_selector_;
+  std::optional<kyverno::WildcardSelector> object_selector_;
+};
+
+}  // namespace rendergate::admission
