@@ -71,6 +71,8 @@ class Value {
   static Value real(double value);
   static Value string(std::string text);
   static Value bytes(std::string bytes);
+
+  // A list or map that would hold more values, at any depth, than a full budget allows throws CostExceeded.
   static Value list(Values items);
 
   // An error if a key is repeated, or of a type that keys cannot have.
@@ -138,6 +140,9 @@ class Value {
   std::optional<Json> to_json() const;
 
  private:
+  Value(Kind kind, std::uint64_t bits, std::shared_ptr<const void> shared);
+  static Value view(const Json& json, const std::shared_ptr<const void>& owner);
+  std::uint64_t value_count() const;
   const Opaque* opaque_value() const;
 
   Kind kind_ = Kind::null;
