@@ -1,4 +1,4 @@
-"""The CI step of docs/flux.md, with the real flux."""
+"""Piping `flux build` into `check`, as in docs/flux.md, with the real flux."""
 
 import shutil
 

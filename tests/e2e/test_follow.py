@@ -3,6 +3,7 @@
 import json
 
 import pytest
+
 from support.programs import gate, need, run
 
 REPO = "https://git.example/platform.git"

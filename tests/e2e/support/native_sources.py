@@ -14,7 +14,7 @@ class Case:
 
     @property
     def parameters(self) -> list[Any]:
-        keys = {str: "string", list: "array", dict: "map"}
+        keys: dict[type, str] = {str: "string", list: "array", dict: "map"}
         return [{"name": name, keys[type(value)]: value} for name, value in self.values.items()]
 
 
