@@ -19,6 +19,7 @@ function(add_pkg_config_library name module)
   endif()
 endfunction()
 
+add_pkg_config_library(abseil_time absl_time)
 add_pkg_config_library(libyaml yaml-0.1)
 add_pkg_config_library(re2 re2)
 add_pkg_config_library(yamlcpp yaml-cpp)
