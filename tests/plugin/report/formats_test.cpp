@@ -21,9 +21,9 @@ Report repository_report() {
                        .resource = {"argoproj.io/v1alpha1", "Application", "argocd", "db"},
                        .app = "db"};
   return {.judgement = {.results = {offline, latest_tag()}},
-          .apps = std::vector<AppReport>{{"root", "Application", "argocd", "", 0, 0, admitted, 2, "nothing"},
-                                         {"db", "Application", "", "root", 1, -1, unevaluated, 0, "wrapper"},
-                                         {"shop", "Application", "", "root", 1, 0, denied, 1, "plugin"}},
+          .apps = std::vector<AppReport>{{"root", "", "Application", "argocd", "", 0, 0, admitted, 2, "nothing"},
+                                         {"db", "", "Application", "", "root", 1, -1, unevaluated, 0, "wrapper"},
+                                         {"shop", "", "Application", "", "root", 1, 0, denied, 1, "plugin"}},
           .resource_count = 3};
 }
 
@@ -75,10 +75,11 @@ TEST_CASE("report: JSON has only those fields of an app that are set") {
   report.apps->front().manifest = yaml("{kind: Application}");
   report.apps->front().objects = Json::array();
   const Json json = Json::parse(json_report(report, {}));
-  CHECK(json["apps"][0] == yaml("{name: root, kind: Application, namespace: argocd, wave: 0, verdict: admitted, "
-                                "gatedBy: nothing, manifest: {kind: Application}, objects: []}"));
+  CHECK(json["apps"][0] ==
+        yaml("{id: root, name: root, kind: Application, namespace: argocd, wave: 0, verdict: admitted, "
+             "gatedBy: nothing, manifest: {kind: Application}, objects: []}"));
   CHECK(json["apps"][1] ==
-        yaml("{name: db, kind: Application, parent: root, wave: -1, verdict: unevaluated, gatedBy: wrapper}"));
+        yaml("{id: db, name: db, kind: Application, parent: root, wave: -1, verdict: unevaluated, gatedBy: wrapper}"));
   CHECK(json["results"][1]["app"] == "shop");
 }
 
