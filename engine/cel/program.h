@@ -74,6 +74,7 @@ class Program {
  private:
   std::string text_;
   std::shared_ptr<const Node> root_;
+  std::size_t slot_count_ = 0;
 };
 
 }  // namespace rendergate::cel
