@@ -19,6 +19,10 @@ def test_the_input_is_null_without_a_file():
     assert gate("eval", "--jmespath=type(@)", stdin="{}").out == '"null"\n'
 
 
+def test_cel_sees_the_input_as_object():
+    assert json.loads(gate("eval", "--cel=object.a.map(x, x * 2)", "-", stdin="a: [1, 2]").out) == [2, 4]
+
+
 @pytest.mark.parametrize(
     ("arguments", "reason"),
     [
@@ -26,6 +30,9 @@ def test_the_input_is_null_without_a_file():
         (["--jmespath=a..b"], "\n  a..b\n    ^\n"),
         (["--jmespath=abs('x')"], "abs(): argument 1 must be a number, not a string"),
         (["--jmespath=a", "absent.yaml"], "absent.yaml"),
+        (["--cel=1 +* 2"], "\n  1 +* 2\n     ^\n"),
+        (["--cel={}.a"], "no such key: a"),
+        (["--cel=1", "--jmespath=a"], "not both"),
     ],
 )
 def test_an_error_is_exit_2_with_a_reason(arguments, reason):
