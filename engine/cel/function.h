@@ -9,6 +9,8 @@
 
 namespace rendergate::cel {
 
+class Activation;
+
 // What one evaluation may still do.
 class Budget {
  public:
@@ -33,6 +35,9 @@ class Budget {
 struct Call {
   std::span<const Value> arguments;
   Budget& budget;
+
+  // Set by a program, for the functions of a host that need its variables.
+  const Activation* activation = nullptr;
 
   const Value& operator[](std::size_t index) const { return arguments[index]; }
   const std::string& text(std::size_t index) const { return arguments[index].text(); }

@@ -115,11 +115,11 @@ const Library& Library::common() {
   return library;
 }
 
-Value Overloads::call(std::span<const Value> arguments, Budget& budget) const {
+Value Overloads::call(std::span<const Value> arguments, Budget& budget, const Activation& activation) const {
   budget.spend(1);
   for (const Overload& overload : choices) {
     if (fits_overload(overload, arguments)) {
-      return overload.function.run({.arguments = arguments, .budget = budget});
+      return overload.function.run({.arguments = arguments, .budget = budget, .activation = &activation});
     }
   }
   return no_such_overload(name, arguments);

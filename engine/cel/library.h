@@ -33,7 +33,7 @@ struct Overloads {
   std::vector<Overload> choices;
 
   // Runs the first that fits. An argument that is an error is the result.
-  Value call(std::span<const Value> arguments, Budget& budget) const;
+  Value call(std::span<const Value> arguments, Budget& budget, const Activation& activation) const;
 };
 
 struct Library::Index {

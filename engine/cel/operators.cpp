@@ -83,7 +83,7 @@ class OperationsNode final : public Node {
         return std::move(operands[1]);
       }
       operands[0] = step.relation != nullptr ? step.relation(operands, frame.budget)
-                                             : step.overloads->call(operands, frame.budget);
+                                             : step.overloads->call(operands, frame.budget, frame.activation);
     }
     return std::move(operands[0]);
   }

@@ -51,7 +51,7 @@ class CallNode final : public Node {
         return values[i];
       }
     }
-    return overloads_->call(values, frame.budget);
+    return overloads_->call(values, frame.budget, frame.activation);
   }
 
  private:
