@@ -168,7 +168,7 @@ def test_ignored_files_are_not_built(tmp_path):
 
 def test_a_finding_names_the_file_that_holds_the_object(tmp_path):
     files = {"app/kustomization.yaml": {"resources": ["../base/pod.yaml"]}, "base/pod.yaml": "\n\n"}
-    files["base/pod.yaml"] += yaml.safe_dump(pod("Bad_Name"))
+    files["base/pod.yaml"] += yaml.safe_dump(pod("mistyped", image=1))
     results = follow(tmp_path, files, kustomization(namePrefix="a-")).exits(1).json()["results"]
     assert [result["source"] for result in results if result["blocking"]] == [{"file": "base/pod.yaml", "line": 3}]
 
@@ -245,7 +245,7 @@ def test_every_source_of_a_chart(tmp_path, chart):
 
 def test_a_packaged_chart_is_not_named_by_a_temporary_path(tmp_path):
     need("helm")
-    write(tmp_path, {**CHART, "charts/web/templates/pod.yaml": pod("Bad_Name")})
+    write(tmp_path, {**CHART, "charts/web/templates/pod.yaml": pod("mistyped", image=1)})
     run("helm", "package", "web", cwd=tmp_path / "charts").exits(0)
     shutil.rmtree(tmp_path / "charts/web")
     results = follow(tmp_path, {}, release(**from_repository("http"))).exits(1).json()["results"]
