@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
+#include <cstdlib>
 
 #include "engine/cel/lexer.h"
 
@@ -36,8 +38,9 @@ bool is_unsigned_literal(std::string_view text) { return text.ends_with('u') || 
 std::optional<Value> number_literal(std::string_view text, bool negative) {
   const bool hexadecimal = text.starts_with("0x");
   if (!hexadecimal && text.find_first_of(".eE") != std::string_view::npos) {
-    const std::optional<double> number = parse_float(text);
-    return number ? std::optional(Value::real(negative ? -*number : *number)) : std::nullopt;
+    // Unlike parse_float, this rounds what is too small to zero.
+    const double number = std::strtod(std::string(text).c_str(), nullptr);
+    return std::isfinite(number) ? std::optional(Value::real(negative ? -number : number)) : std::nullopt;
   }
   const std::string_view digits = text.substr(hexadecimal ? 2 : 0);
   std::uint64_t size = 0;

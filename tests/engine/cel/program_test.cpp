@@ -50,6 +50,7 @@ TEST_CASE("CEL reads every form of literal") {
       {"[0x1F, 7u, .5, 25e-1, -9223372036854775808, null,]", "[31,7,0.5,2.5,-9223372036854775808,null]"},
       {R"(['\x41\101\u00e9\n', r'\d', '''it's'''])", R"(["AAé\n","\\d","it's"])"},
       {R"([size(b'\xff'), size(bytes('\xff'))])", "[1,2]"},
+      {"1e-400 == 0.0", "true"},
       {"1 + // one\n 2 * 3 - -1", "8"},
       {"Object{spec: Object.spec{replicas: 1 + 1, ?paused: optional.none()}}", R"({"spec":{"replicas":2}})"},
       {"[type(1) == int, type(duration('1s')) == google.protobuf.Duration]", "[true,true]"},
@@ -129,6 +130,7 @@ TEST_CASE("a mistake in CEL is found at load, with a caret") {
       {"(1 +\n", "expected a value, found the end\n  (1 +\n      ^"},
       {"1 = 1", "unexpected character \"=\"\n  1 = 1\n    ^"},
       {"'a", "the string is not closed\n  'a\n  ^"},
+      {"1e400", "the number is out of range\n  1e400\n  ^"},
       {"9223372036854775808", "the number is out of range\n  9223372036854775808\n  ^"},
   });
   CHECK(program_result(R"('\d')").starts_with("invalid escape"));
