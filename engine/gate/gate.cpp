@@ -150,7 +150,8 @@ Judgement Gate::judge(Documents render, const Surroundings& surroundings) const 
   const Cluster neighbourhood = with_neighbours(cluster_, surroundings);
   Cluster cluster = Cluster::above(neighbourhood);
   const User user = User::named(surroundings.user.empty() ? settings_.user : surroundings.user);
-  Run run{settings_, cluster, user, policies_};
+  const std::optional<PolicySet> extended = policies_.extended_by(render);
+  Run run{settings_, cluster, user, extended ? *extended : policies_};
   for (const Document& document : render) {
     require_object(document);
     if (is_crd(document.value)) {
@@ -170,7 +171,7 @@ Judgement Gate::judge(Documents render, const Surroundings& surroundings) const 
   }
 
   Judgement judgement{.generations = std::move(generations), .opaque_kinds = opaque_kinds_of(subjects, settings_)};
-  for (const Result& warning : policies_.warnings()) {
+  for (const Result& warning : run.policies.warnings()) {
     if (surroundings.with_policy_warnings) {
       add_to_judgement(warning, settings_, judgement);
     }

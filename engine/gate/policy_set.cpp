@@ -1,5 +1,8 @@
 #include "engine/gate/policy_set.h"
 
+#include "engine/base/error.h"
+#include "engine/kube/hooks.h"
+#include "engine/policy/admission/admission_policy.h"
 #include "engine/policy/kyverno/cluster_policy.h"
 #include "engine/policy/nodegroup/node_group_policy.h"
 #include "engine/policy/podsecurity/admission.h"
@@ -10,6 +13,7 @@ namespace {
 // Collects what the documents compile to.
 struct Compiled {
   std::shared_ptr<const kyverno::Installation> kyverno;
+  const std::vector<const Document*>& documents;
   std::vector<NodeGroup> node_groups;
   std::vector<std::pair<ResourceId, PolicyPtr>> policies;
   Outcomes warnings;
@@ -18,6 +22,18 @@ struct Compiled {
 void load_kyverno_policy(const Document& document, Compiled& compiled) {
   compiled.policies.emplace_back(ResourceId::of(document.value, namespace_of(document.value)),
                                  kyverno::compile_policy(document, compiled.kyverno, compiled.warnings));
+}
+
+void load_admission_policy(const Document& document, Compiled& compiled) {
+  compiled.policies.emplace_back(
+      ResourceId::of(document.value, ""),
+      admission::compile_admission_policy(document, compiled.documents, compiled.kyverno->settings.as_cli,
+                                          compiled.warnings));
+}
+
+bool is_validating_admission(const Json& object) {
+  const GroupKind kind = group_kind_of(object);
+  return kind.group == admission::kAdmissionGroup && kind.kind.starts_with("ValidatingAdmissionPolicy");
 }
 
 void load_node_group(const Document& document, Compiled& compiled) {
@@ -51,10 +67,10 @@ constexpr std::array kPolicyKinds = std::to_array<PolicyKind>({
     {{"policies.kyverno.io", "NamespacedGeneratingPolicy"}, refuse_by_name},
     {{"policies.kyverno.io", "NamespacedImageValidatingPolicy"}, refuse_by_name},
     {{"policies.kyverno.io", "PolicyException"}, refuse_by_name},
-    {{"admissionregistration.k8s.io", "ValidatingAdmissionPolicy"}, refuse_by_name},
-    {{"admissionregistration.k8s.io", "ValidatingAdmissionPolicyBinding"}, refuse_by_name},
-    {{"admissionregistration.k8s.io", "MutatingAdmissionPolicy"}, refuse_by_name},
-    {{"admissionregistration.k8s.io", "MutatingAdmissionPolicyBinding"}, refuse_by_name},
+    {{"admissionregistration.k8s.io", "ValidatingAdmissionPolicy"}, load_admission_policy},
+    {{"admissionregistration.k8s.io", "ValidatingAdmissionPolicyBinding"}, nullptr},
+    {{"admissionregistration.k8s.io", "MutatingAdmissionPolicy"}, load_admission_policy},
+    {{"admissionregistration.k8s.io", "MutatingAdmissionPolicyBinding"}, nullptr},
 });
 
 const PolicyKind* policy_kind_of(const Json& object) {
@@ -115,10 +131,13 @@ PolicySet::PolicySet(const Settings& settings, const Documents& policies, const 
   std::vector<const Document*> exceptions;
   std::ranges::copy_if(chosen, std::back_inserter(exceptions),
                        [](const Document* document) { return group_kind_of(document->value) == kKyvernoException; });
-  Compiled compiled{std::make_shared<const kyverno::Installation>(settings.kyverno, exceptions)};
+  Compiled compiled{std::make_shared<const kyverno::Installation>(settings.kyverno, exceptions), chosen};
   for (const Document* document : chosen) {
     if (const auto load = policy_kind_of(document->value)->load) {
       load(*document, compiled);
+    }
+    if (is_validating_admission(document->value)) {
+      validating_admission_.push_back(*document);
     }
     for (Outcome& warning : std::exchange(compiled.warnings, {})) {
       warnings_.push_back({.finding = std::move(warning.finding),
@@ -133,6 +152,54 @@ PolicySet::PolicySet(const Settings& settings, const Documents& policies, const 
   by_document_ = std::move(compiled.policies);
   for (const auto& [id, policy] : by_document_) {
     policies_.push_back(policy);
+  }
+}
+
+std::optional<PolicySet> PolicySet::extended_by(const Documents& render) const {
+  std::map<std::pair<std::string_view, std::string_view>, const Document*> brought;
+  for (const Document& document : render) {
+    if (is_validating_admission(document.value) && exists_when_pods_start(document.value)) {
+      brought[{name_of(document.value), kind_of(document.value)}] = &document;
+    }
+  }
+  for (const Document& given : validating_admission_) {
+    brought.erase({name_of(given.value), kind_of(given.value)});
+  }
+  if (brought.empty()) {
+    return std::nullopt;
+  }
+  std::vector<const Document*> all;
+  all.reserve(brought.size() + validating_admission_.size());
+  for (const auto& [name, document] : brought) {
+    all.push_back(document);
+  }
+  const std::vector<const Document*> added = all;
+  for (const Document& given : validating_admission_) {
+    all.push_back(&given);
+  }
+  PolicySet extended = *this;
+  for (const Document* document : all) {
+    if (kind_of(document->value) == "ValidatingAdmissionPolicy") {
+      // A given policy already runs with the given bindings.
+      extended.add_admission_policy(*document, contains(added, document) ? all : added);
+    }
+  }
+  return extended;
+}
+
+void PolicySet::add_admission_policy(const Document& policy, const std::vector<const Document*>& bindings) {
+  if (std::ranges::none_of(bindings,
+                           [&](const Document* each) { return admission::binds(each->value, policy.value); })) {
+    return;
+  }
+  std::erase_if(warnings_, [&](const Result& unbound) {
+    return unbound.finding.policy == name_of(policy.value) && unbound.finding.rule.empty();
+  });
+  try {
+    Outcomes no_warnings;
+    policies_.push_back(admission::compile_admission_policy(policy, bindings, false, no_warnings));
+  } catch (const Error& error) {
+    warnings_.push_back({{Status::error, true, Check::policy, name_of(policy.value), "", error.what()}});
   }
 }
 

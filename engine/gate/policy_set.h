@@ -28,6 +28,9 @@ class PolicySet {
   // one name, the one in `policies` wins. Throws Error if one cannot be read.
   PolicySet(const Settings& settings, const Documents& policies, const Documents& facts);
 
+  // With the ValidatingAdmissionPolicies and bindings that the render adds. Nothing if it adds none.
+  std::optional<PolicySet> extended_by(const Documents& render) const;
+
   KindPolicies for_kind(std::string_view kind) const;
 
   // The policies that were compiled from documents, each with the identity of its document, sorted by name.
@@ -37,7 +40,10 @@ class PolicySet {
   const std::vector<Result>& warnings() const { return warnings_; }
 
  private:
+  void add_admission_policy(const Document& policy, const std::vector<const Document*>& bindings);
+
   std::vector<PolicyPtr> policies_;
+  Documents validating_admission_;
   std::vector<std::pair<ResourceId, PolicyPtr>> by_document_;
   std::vector<Result> warnings_;
 };

@@ -16,10 +16,14 @@ class MatchResources {
   bool may_match(std::string_view kind) const;
   kyverno::MatchResult match(const Request& request) const;
 
+  // Whether the API server would first convert the object to another version, to match it.
+  bool needs_conversion(const Request& request) const;
+
  private:
   struct ResourceRule {
     explicit ResourceRule(const Cursor& rule);
-    bool matches(const Request& request) const;
+    bool matches(const Request& request, bool any_version = false) const;
+    bool may_match(std::string_view kind) const;
 
     Strings groups;
     Strings versions;
@@ -29,6 +33,9 @@ class MatchResources {
     std::string scope;
   };
 
+  bool selectors_match(const Request& request, kyverno::MatchResult& result) const;
+
+  bool matches_equivalents_;
   std::vector<ResourceRule> rules_;
   std::vector<ResourceRule> excluded_;
   std::optional<kyverno::WildcardSelector> namespace_selector_;

@@ -60,12 +60,20 @@ class RequestActivation final : public cel::Activation {
   void note_secret() const { read_secret_ = true; }
   bool read_secret() const { return read_secret_; }
 
+  // Whether `namespaceObject` was read, and made up because the namespace is not known.
+  bool guessed_namespace() const { return guessed_namespace_; }
+
  private:
   class Variables;
 
+  cel::Value namespace_object() const;
+
   const Request& request_;
+  const std::vector<NamedExpression>& variables_;
+  const Json& params_;
   mutable std::map<std::string, cel::Value, std::less<>> defined_;
   mutable bool read_secret_;
+  mutable bool guessed_namespace_ = false;
 };
 
 }  // namespace rendergate::admission

@@ -81,6 +81,17 @@ Json request_variables(const Request& request) {
   return variables;
 }
 
+Json admission_request(const Request& request) {
+  Json fields = std::move(request_variables(request)["request"]);
+  fields.erase("roles");
+  fields.erase("clusterRoles");
+  add_admission_fields(request, fields);
+  if (!request.subresource.empty()) {
+    fields["subResource"] = fields["requestSubResource"] = request.subresource;
+  }
+  return fields;
+}
+
 void overlay_values(Json& variables, const Json& values) {
   for (const auto& [name, value] : members_of(values)) {
     merge_maps(parse_variable_name(name).ensure_in(variables), value);

@@ -2,6 +2,7 @@
 
 #include "engine/kube/secret.h"
 #include "engine/patch/json_patch.h"
+#include "engine/policy/kyverno/cel_rule.h"
 
 namespace rendergate::kyverno {
 namespace {
@@ -19,9 +20,9 @@ Rule::Stage stage_of(const Cursor& rule) {
   return has("mutate") ? Rule::Stage::mutate : Rule::Stage::validate;
 }
 
-Action compile_action(const Cursor& policy_spec, const Cursor& rule, bool as_cli) {
-  if (!as_cli && has_part(policy_spec["webhookConfiguration"], "matchConditions")) {
-    return unevaluated_action("the gate cannot evaluate webhookConfiguration.matchConditions");
+Action compile_action(const Cursor& rule) {
+  if (has_part(rule["validate"], "cel")) {
+    return guarded_by(rule["celPreconditions"], compile_cel_validation(rule["validate"]));
   }
   if (has_part(rule, "verifyImages")) {
     return unevaluated_action("the gate cannot evaluate verifyImages, which needs an image registry");
@@ -44,13 +45,17 @@ Rule::Rule(const Cursor& policy_spec, const Cursor& rule, std::string policy_nam
       context_(rule["context"]),
       preconditions_(rule["preconditions"]),
       image_extractors_(rule["imageExtractors"].json()),
-      action_(compile_action(policy_spec, rule, installation.settings.as_cli)),
+      action_(compile_action(rule)),
       ignores_errors_(policy_spec["webhookConfiguration"]["failurePolicy"].text(policy_spec["failurePolicy"].text()) ==
                       "Ignore"),
       allows_existing_violations_(rule["validate"]["allowExistingViolations"].flag(true)),
       checks_pod_security_(rule["validate"]["podSecurity"].present()) {
   if (matcher_.included().filters().empty()) {
     rule["match"].fail("is required");
+  }
+  // The API server asks Kyverno only if these hold. Its CLI has no API server.
+  if (!installation.settings.as_cli) {
+    action_ = guarded_by(policy_spec["webhookConfiguration"]["matchConditions"], std::move(action_));
   }
   for (const Exception& exception : installation.exceptions) {
     if (exception.names_rule(policy_name_, name_)) {

@@ -215,7 +215,7 @@ Action compile_check(const Cursor& block, const Message& message, int depth) {
 }  // namespace
 
 Action compile_validation(const Cursor& validate) {
-  for (const std::string_view part : {"cel", "manifests", "assert"}) {
+  for (const std::string_view part : {"manifests", "assert"}) {
     if (!validate[part].json().empty()) {
       return unevaluated_action(concat("the gate cannot evaluate validate.", part));
     }
