@@ -124,21 +124,6 @@ std::string release_name_of(const Json& release) {
              : concat(name.substr(0, kLongest - kHashLength - 1), '-', sha256_hex(name).substr(0, kHashLength));
 }
 
-// A chart asks for these to see whether it may, for example, make a ServiceMonitor.
-Strings custom_api_versions(const Cluster& known) {
-  std::set<std::string> found;
-  for (const Json* definition : known.list({"apiextensions.k8s.io", "CustomResourceDefinition"})) {
-    const Json& spec = field(*definition, "spec");
-    for (const Json& version : items_at(spec, "versions")) {
-      if (!is_false(field(version, "served"))) {
-        const std::string api_version = concat(text_at(spec, "group"), '/', text_at(version, "name"));
-        found.insert({api_version, concat(api_version, '/', text_at(spec, "names", "kind"))});
-      }
-    }
-  }
-  return {found.begin(), found.end()};
-}
-
 bool skips_crds(const Cursor& spec) {
   const std::vector<std::string_view> policies{"Skip", "Create", "CreateReplace"};
   const Cursor install = spec["install"];

@@ -7,6 +7,7 @@
 #include "plugin/argocd/application.h"
 #include "plugin/flux/flux.h"
 #include "plugin/follow/progress.h"
+#include "plugin/render/api_versions.h"
 #include "plugin/system/parallel.h"
 
 namespace rendergate::follow {
@@ -48,6 +49,7 @@ class Discovery {
   bool render_round(bool wait_for_optional) {
     const std::vector<App*> round = std::exchange(pending_, {});
     secrets_ = known_.list({"", "Secret"});
+    api_versions_ = custom_api_versions(known_);
     progress_.set_total(apps_.size() - 1);
     std::deque<bool> settled(round.size());
     for_each_in_parallel(round.size(),
@@ -99,7 +101,7 @@ class Discovery {
     if (const std::string& destination = text_at(object, "spec", "destination", "namespace"); !destination.empty()) {
       app.default_namespace = destination;
     }
-    argocd::ApplicationRender rendered = argocd::render_application(app.declaration, sources_, config_);
+    argocd::ApplicationRender rendered = argocd::render_application(app.declaration, sources_, config_, api_versions_);
     app.managed_namespace = std::move(rendered.managed_namespace);
     return std::move(rendered.render);
   }
@@ -142,6 +144,7 @@ class Discovery {
   std::set<std::tuple<AppKind, std::string, std::string>> seen_;
   Cluster known_;
   std::vector<const Json*> secrets_;
+  Strings api_versions_;
   Progress progress_;
 };
 

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "engine/kube/cluster.h"
+
+namespace rendergate {
+
+// What the known CRDs add to a chart's `.Capabilities.APIVersions`.
+Strings custom_api_versions(const Cluster& known);
+
+}  // namespace rendergate
