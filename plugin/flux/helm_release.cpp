@@ -6,6 +6,7 @@
 #include "plugin/flux/release_values.h"
 #include "plugin/flux/source_copy.h"
 #include "plugin/flux/steps.h"
+#include "plugin/render/api_versions.h"
 
 namespace rendergate::flux {
 namespace {
