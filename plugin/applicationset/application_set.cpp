@@ -23,7 +23,12 @@ const Type& application_type() {
   return *kSchema.find("Application");
 }
 
-bool is_unset(const Json& value) { return value.empty() || value == "" || value == false || value == 0; }
+bool is_unset(const Json& value) {
+  if (value.is_string()) {
+    return value.get_ref<const std::string&>().empty();
+  }
+  return value.empty() || value == false || value == 0;
+}
 
 // A generator's template wins wherever it says something.
 void fill_gaps(Json& own, const Json& base) {

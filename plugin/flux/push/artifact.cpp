@@ -22,7 +22,9 @@ void note_encrypted_file(const fs::path& file, TextsByValue& texts) {
     if (Documents documents = read_documents(text, file.string()); documents.size() == 1) {
       std::string& kept = texts[std::move(documents.front().value)];
       // Of two files with one value, the choice must not depend on the order of the listing.
-      kept = kept.empty() ? std::move(text) : std::min(kept, text);
+      if (kept.empty() || text < kept) {
+        kept = std::move(text);
+      }
     }
   } catch (const Error&) {
     return;  // The build succeeded, so this file is no part of it.
