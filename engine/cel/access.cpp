@@ -7,21 +7,6 @@
 namespace rendergate::cel {
 namespace {
 
-// The key that Kubernetes spells this way in CEL, because it is a keyword or no identifier.
-std::string unescaped_field(std::string_view name) {
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 4> kEscapes = {
-      {{"__underscores__", "__"}, {"__dot__", "."}, {"__dash__", "-"}, {"__slash__", "/"}}};
-  std::string key;
-  for (std::string_view rest = name; !rest.empty();) {
-    const auto* escape =
-        std::find_if(kEscapes.begin(), kEscapes.end(), [&](const auto& pair) { return rest.starts_with(pair.first); });
-    key += escape == kEscapes.end() ? rest.substr(0, 1) : escape->second;
-    rest.remove_prefix(escape == kEscapes.end() ? 1 : escape->first.size());
-  }
-  const bool is_keyword = key == name && name.size() > 4 && name.starts_with("__") && name.ends_with("__");
-  return is_keyword ? key.substr(2, key.size() - 4) : key;
-}
-
 std::optional<Value> list_element(const Value& list, const Value& index) {
   double position = 0;
   if (index.is(Value::Kind::integer)) {
@@ -66,10 +51,8 @@ class PathNode final : public Node {
  public:
   PathNode(NodePointer operand, std::vector<Access> accesses) : operand_(std::move(operand)) {
     for (Access& access : accesses) {
-      const std::string key = unescaped_field(access.field);
       steps_.push_back({.index = std::move(access.index),
                         .field = Value::string(std::string(access.field)),
-                        .unescaped = key == access.field ? Value() : Value::string(key),
                         .optional = access.optional});
     }
   }
@@ -93,9 +76,6 @@ class PathNode final : public Node {
   struct Step {
     NodePointer index;
     Value field;
-
-    // Null if the field has no escapes.
-    Value unescaped;
     bool optional = false;
   };
 
@@ -103,9 +83,6 @@ class PathNode final : public Node {
     const Value computed = step.index ? step.index->evaluate(frame) : Value();
     const Value& key = step.index ? computed : step.field;
     std::optional<Value> found = key.is_error() ? key : look_up_key(place.value, key);
-    if (!found && step.unescaped.is(Value::Kind::string)) {
-      found = look_up_key(place.value, step.unescaped);
-    }
     const bool optional = step.optional || place.state == Unwrapped::State::present;
     if (!found) {
       place = optional ? Unwrapped{.state = Unwrapped::State::absent}

@@ -4,6 +4,7 @@
 #include "engine/kube/defaults.h"
 #include "engine/kube/projection.h"
 #include "engine/kube/quantity.h"
+#include "engine/kube/system_fields.h"
 
 namespace rendergate {
 namespace {
@@ -87,7 +88,8 @@ void validate(Subject& subject, const Run& run) {
   report_shape_problems(subject, subject.judged());
   if (const KindPolicies& own = run.policies_for(subject.id().kind);
       !own.validating.empty() && !(kind && kind->is_bare_pod())) {
-    const Json served = as_served(subject.judged(), namespace_name);
+    Json served = as_served(subject.judged(), namespace_name);
+    add_system_fields(served, run.settings.kyverno.now);
     for (Outcome& outcome : run_validations(own, subject.request_for(served))) {
       subject.report(std::move(outcome), served);
     }
@@ -95,6 +97,7 @@ void validate(Subject& subject, const Run& run) {
   if (kind) {
     Json pod = project_pod(subject.judged(), *kind, namespace_name, run.cluster);
     finish_pod(pod, *kind);
+    add_system_fields(pod, run.settings.kyverno.now);
     for (Outcome& outcome : run_validations(run.policies_for("Pod"), subject.request_for_pod(pod))) {
       subject.report_on_pod(std::move(outcome), pod);
     }

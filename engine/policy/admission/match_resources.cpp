@@ -22,7 +22,12 @@ MatchResources::ResourceRule::ResourceRule(const Cursor& rule)
       resources(rule["resources"].texts()),
       operations(rule["operations"].texts()),
       names(rule["resourceNames"].texts()),
-      scope(rule["scope"].choice({"Cluster", "Namespaced", "*"}, "*")) {}
+      scope(rule["scope"].choice({"Cluster", "Namespaced", "*"}, "*")) {
+  // The API server requires them, and Kyverno's CLI takes none for all.
+  if (operations.empty()) {
+    operations = {"*"};
+  }
+}
 
 bool MatchResources::ResourceRule::may_match(std::string_view kind) const {
   // Only its CRD knows the plural of a custom kind.

@@ -79,9 +79,8 @@ TEST_CASE("nothing in CEL rescues an unevaluated rule") {
 
 TEST_CASE("CEL selects and indexes") {
   check_programs({
-      {"[object.metadata.__namespace__, object.metadata.namespace]", R"(["shop","shop"])"},
-      {"cel.bind(l, object.metadata.labels, l.a__dash__b + l.c__dot__d__slash__e + l.f__underscores__g + l.`a-b`)",
-       R"("xyzx")"},
+      {"[object.metadata.namespace, object.metadata.labels.`a-b`]", R"(["shop","x"])"},
+      {"object.metadata.__namespace__", "error: no such key: __namespace__"},
       {"[has(object.spec), has(object.status), has(oldObject.spec)]", "[true,false,false]"},
       {"has(object.status.phase)", "error: no such key: status"},
       {"oldObject.spec", "error: no such key: spec"},
