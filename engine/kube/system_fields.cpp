@@ -1,8 +1,6 @@
 #include "engine/kube/system_fields.h"
 
-#include <array>
-#include <ctime>
-
+#include "engine/base/time.h"
 #include "engine/kube/pod.h"
 #include "engine/kube/projection.h"
 
@@ -32,18 +30,11 @@ std::string_view qos_class_of(const Json& spec) {
   return guaranteed ? "Guaranteed" : "Burstable";
 }
 
-std::string creation_time(std::chrono::system_clock::time_point now) {
-  const std::time_t seconds = std::chrono::system_clock::to_time_t(now);
-  std::tm parts{};
-  std::array<char, 32> text{};
-  return {text.data(), std::strftime(text.data(), text.size(), "%FT%TZ", gmtime_r(&seconds, &parts))};
-}
-
 }  // namespace
 
 void add_system_fields(Json& object, std::chrono::system_clock::time_point now) {
   ensure_field(object, "metadata", "uid") = kSecondPod.uid;
-  ensure_field(object, "metadata", "creationTimestamp") = creation_time(now);
+  ensure_field(object, "metadata", "creationTimestamp") = format_time(Time::from_clock(now));
   if (group_kind_of(object) == GroupKind{"", "Pod"}) {
     ensure_field(object, "metadata", "generation") = 1;
     ensure_field(object, "status", "phase") = "Pending";
