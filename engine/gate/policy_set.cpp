@@ -4,6 +4,7 @@
 #include "engine/kube/hooks.h"
 #include "engine/policy/admission/admission_policy.h"
 #include "engine/policy/kyverno/cluster_policy.h"
+#include "engine/policy/kyverno_cel/cel_policy.h"
 #include "engine/policy/nodegroup/node_group_policy.h"
 #include "engine/policy/podsecurity/admission.h"
 
@@ -40,8 +41,14 @@ void load_node_group(const Document& document, Compiled& compiled) {
   compiled.node_groups.push_back(NodeGroup::read(document));
 }
 
-void refuse_by_name(const Document& document, Compiled& /*compiled*/) {
-  Cursor(document)["kind"].fail("the gate cannot evaluate this kind of policy; leave it out of the policy paths");
+void load_cel_policy(const Document& document, Compiled& compiled) {
+  if (PolicyPtr policy = kyverno_cel::compile_policy(document, compiled.documents, compiled.kyverno)) {
+    compiled.policies.emplace_back(ResourceId::of(document.value, namespace_of(document.value)), std::move(policy));
+  }
+}
+
+void check_cel_exception(const Document& document, Compiled& compiled) {
+  kyverno_cel::check_exception(document, compiled.kyverno->settings);
 }
 
 constexpr GroupKind kKyvernoException{"kyverno.io", "PolicyException"};
@@ -58,15 +65,17 @@ constexpr std::array kPolicyKinds = std::to_array<PolicyKind>({
     {{"kyverno.io", "ClusterPolicy"}, load_kyverno_policy},
     {{"kyverno.io", "Policy"}, load_kyverno_policy},
     {kKyvernoException, nullptr},
-    {{"policies.kyverno.io", "ValidatingPolicy"}, refuse_by_name},
-    {{"policies.kyverno.io", "MutatingPolicy"}, refuse_by_name},
-    {{"policies.kyverno.io", "GeneratingPolicy"}, refuse_by_name},
-    {{"policies.kyverno.io", "ImageValidatingPolicy"}, refuse_by_name},
-    {{"policies.kyverno.io", "NamespacedValidatingPolicy"}, refuse_by_name},
-    {{"policies.kyverno.io", "NamespacedMutatingPolicy"}, refuse_by_name},
-    {{"policies.kyverno.io", "NamespacedGeneratingPolicy"}, refuse_by_name},
-    {{"policies.kyverno.io", "NamespacedImageValidatingPolicy"}, refuse_by_name},
-    {{"policies.kyverno.io", "PolicyException"}, refuse_by_name},
+    {{"policies.kyverno.io", "ValidatingPolicy"}, load_cel_policy},
+    {{"policies.kyverno.io", "MutatingPolicy"}, load_cel_policy},
+    {{"policies.kyverno.io", "GeneratingPolicy"}, load_cel_policy},
+    {{"policies.kyverno.io", "ImageValidatingPolicy"}, load_cel_policy},
+    {{"policies.kyverno.io", "NamespacedValidatingPolicy"}, load_cel_policy},
+    {{"policies.kyverno.io", "NamespacedMutatingPolicy"}, load_cel_policy},
+    {{"policies.kyverno.io", "NamespacedGeneratingPolicy"}, load_cel_policy},
+    {{"policies.kyverno.io", "NamespacedImageValidatingPolicy"}, load_cel_policy},
+    {{"policies.kyverno.io", "DeletingPolicy"}, load_cel_policy},
+    {{"policies.kyverno.io", "NamespacedDeletingPolicy"}, load_cel_policy},
+    {{"policies.kyverno.io", "PolicyException"}, check_cel_exception},
     {{"admissionregistration.k8s.io", "ValidatingAdmissionPolicy"}, load_admission_policy},
     {{"admissionregistration.k8s.io", "ValidatingAdmissionPolicyBinding"}, nullptr},
     {{"admissionregistration.k8s.io", "MutatingAdmissionPolicy"}, load_admission_policy},

@@ -13,6 +13,7 @@ struct TestedPolicy {
 
   // The failures of a policy that is not scored are warnings.
   bool scored = true;
+  bool takes_payloads = false;
 };
 
 bool accompanies_policies(const Json& object) {
@@ -36,7 +37,7 @@ std::vector<TestedPolicy> compile_in_order(const Documents& documents, std::chro
     companions.pop_back();
     const bool scored = text_at(annotations_of(document.value), "policies.kyverno.io/scored") != "false";
     for (const auto& [id, policy] : set.by_document()) {
-      policies.push_back({id.name, policy, scored});
+      policies.push_back({id.name, policy, scored, group_of(id.api_version) == "policies.kyverno.io"});
     }
   }
   return policies;
@@ -68,11 +69,8 @@ class Admission {
  public:
   using Phase = void (Policy::*)(const Request&, Outcomes&) const;
 
-  Admission(const Test& test, const Cluster& cluster, const Json& resource)
-      : test_(test),
-        cluster_(cluster),
-        object_(std::make_shared<const Json>(resource)),
-        run_{.id = ResourceId::of(resource, namespace_of(resource))} {}
+  Admission(const Test& test, const Cluster& cluster, const Json& resource, ResourceId id)
+      : test_(test), cluster_(cluster), object_(std::make_shared<const Json>(resource)), run_{.id = std::move(id)} {}
 
   void apply(const TestedPolicy& tested, Phase phase) {
     CliInputs inputs = test_.values.inputs_for(tested.name, run_.id.name);
@@ -168,10 +166,19 @@ Run run_policies(const Test& test, std::chrono::system_clock::time_point now) {
     run.policy_names.insert(policy.name);
   }
   for (const Json& resource : test.resources) {
-    Admission admission(test, cluster, resource);
+    Admission admission(test, cluster, resource, ResourceId::of(resource, namespace_of(resource)));
     for (const Admission::Phase phase : {&Policy::mutate, &Policy::validate, &Policy::generate}) {
       for (const TestedPolicy& policy : policies) {
         admission.apply(policy, phase);
+      }
+    }
+    run.resources.push_back(std::move(admission).finish());
+  }
+  if (test.payload) {
+    Admission admission(test, cluster, test.payload->value, {.kind = "JSON", .name = test.payload->file_name});
+    for (const TestedPolicy& policy : policies) {
+      if (policy.takes_payloads) {
+        admission.apply(policy, &Policy::validate);
       }
     }
     run.resources.push_back(std::move(admission).finish());

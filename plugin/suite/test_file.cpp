@@ -52,6 +52,7 @@ class TestReader {
       }
     }
     read_resources();
+    read_payload();
     read_facts();
     read_values_and_user();
     for (const Cursor& result : member(root_, "results").items()) {
@@ -65,8 +66,16 @@ class TestReader {
     if (const Cursor checks = member(root_, "checks"); !checks.items().empty()) {
       checks.fail("assertion trees are not supported; state what is expected under results");
     }
-    if (const Cursor payload = member(root_, "jsonPayload"); !payload.text().empty()) {
-      payload.fail("JSON payloads are not supported; only Kubernetes resources can be tested");
+  }
+
+  void read_payload() {
+    const Cursor path = member(root_, "jsonPayload");
+    if (const Input file = input(path); file.given()) {
+      Documents found = file.documents();
+      if (found.size() != 1) {
+        path.fail("the file must hold one JSON value");
+      }
+      test_.payload = {file.path.filename().string(), std::move(found.front().value)};
     }
   }
 

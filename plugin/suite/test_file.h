@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -33,6 +34,12 @@ struct Expectation {
   std::string place;
 };
 
+// Any JSON, for policies whose evaluation mode is JSON.
+struct Payload {
+  std::string file_name;
+  Json value;
+};
+
 // One document of a test file, with the files it names read.
 struct Test {
   std::string name;
@@ -42,6 +49,7 @@ struct Test {
   Documents policies;
   std::vector<Json> resources;
   std::vector<Json> targets;
+  std::optional<Payload> payload;
 
   // What else the cluster holds: clone sources, parameters and cluster resources.
   std::vector<Json> facts;

@@ -180,10 +180,43 @@ TEST_CASE("a dotted name may quote a key, and foreachValues give their first val
   }
 }
 
+TEST_CASE("a suite runs Kyverno's CEL policies as its CLI does") {
+  const auto policy = [](std::string_view kind, std::string_view spec) {
+    return concat("---\n{apiVersion: policies.kyverno.io/v1, kind: ", kind,
+                  ", metadata: {name: p, namespace: other}, spec: {",
+                  "matchConstraints: {resourceRules: [{apiGroups: [''], apiVersions: [v1], operations: [CREATE], ",
+                  "resources: [pods]}]}, ", spec, "}}");
+  };
+  const std::string labelled = "[{expression: 'has(object.metadata.labels)'}]";
+  CHECK(outline(run_suite(policy("NamespacedValidatingPolicy", "validations: " + labelled),
+                          "isValidatingPolicy: true, result: pass",
+                          "values: {globalValues: {request.operation: DELETE}}")) ==
+        "+good Ok; -bad Want pass, got fail; +key Excluded");
+  CHECK(
+      outline(run_suite(policy("DeletingPolicy", "conditions: " + labelled), "isDeletingPolicy: true, result: pass")) ==
+      "+good Ok; -bad Want pass, got fail; -key Want pass, got fail");
+  CHECK(
+      outline(run_suite(policy("MutatingPolicy", "mutations: [{patchType: JSONPatch, jsonPatch: {expression: '[]'}}]"),
+                        "isMutatingPolicy: true, resources: [good], result: pass")) == "+good Ok");
+  CHECK(outline(run_suite(
+            policy("ValidatingPolicy", "evaluation: {mode: JSON}, validations: [{expression: 'object.size < 3'}]"),
+            "isValidatingPolicy: true, resources: [a.json], result: fail", "jsonPayload: a.json",
+            {{"a.json", R"({"size": 4})"}})) == "+a.json Ok");
+  CHECK(
+      outline(run_suite(
+          policy(
+              "ValidatingPolicy",
+              R"(validations: [{expression: "resource.Get('v1', 'configmaps', 'x', 'c').data.pod == object.metadata.name"}])"),
+          "isValidatingPolicy: true, result: pass", "context: c.yaml",
+          {{"c.yaml",
+            "spec: {resources: [{apiVersion: v1, kind: ConfigMap, metadata: {name: c, namespace: x}, "
+            "data: {pod: good}}]}"}})) == "+good Ok; -bad Want pass, got fail; +key Excluded");
+}
+
 TEST_CASE("a test file that cannot be run is refused with its place") {
   const StringMap cases = {
       {"checks: [{assert: {}}]", "assertion trees are not supported"},
-      {"jsonPayload: a.json", "JSON payloads are not supported"},
+      {"jsonPayload: a.json", "a.json: no such file or folder"},
       {"polices: []", "did you mean \"policies\""},
       {"policies: [gone.yaml]", "gone.yaml: no such file or folder"},
       {"results: [{policy: p, result: passed}]", "passed"},
