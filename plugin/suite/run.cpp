@@ -13,6 +13,7 @@ struct TestedPolicy {
 
   // The failures of a policy that is not scored are warnings.
   bool scored = true;
+  bool takes_resources = true;
   bool takes_payloads = false;
 };
 
@@ -36,8 +37,9 @@ std::vector<TestedPolicy> compile_in_order(const Documents& documents, std::chro
     const PolicySet set(settings, companions, {});
     companions.pop_back();
     const bool scored = text_at(annotations_of(document.value), "policies.kyverno.io/scored") != "false";
+    const bool json_mode = text_at(document.value, "spec", "evaluation", "mode") == "JSON";
     for (const auto& [id, policy] : set.by_document()) {
-      policies.push_back({id.name, policy, scored, group_of(id.api_version) == "policies.kyverno.io"});
+      policies.push_back({id.name, policy, scored, !json_mode, json_mode || id.kind.ends_with("DeletingPolicy")});
     }
   }
   return policies;
@@ -169,7 +171,9 @@ Run run_policies(const Test& test, std::chrono::system_clock::time_point now) {
     Admission admission(test, cluster, resource, ResourceId::of(resource, namespace_of(resource)));
     for (const Admission::Phase phase : {&Policy::mutate, &Policy::validate, &Policy::generate}) {
       for (const TestedPolicy& policy : policies) {
-        admission.apply(policy, phase);
+        if (policy.takes_resources) {
+          admission.apply(policy, phase);
+        }
       }
     }
     run.resources.push_back(std::move(admission).finish());

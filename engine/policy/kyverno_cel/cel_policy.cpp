@@ -152,6 +152,11 @@ class CelPolicy : public Policy {
     return result;
   }
 
+  bool needs_conversion(const Variant& variant, const Request& request) const {
+    return !settings().as_cli && variant.match && variant.match->needs_conversion(request) &&
+           one_of(namespace_name_, {"", request.namespace_name}) && installation_->filters.hiding(request) == nullptr;
+  }
+
   void run(Stage stage, Request request, Outcomes& outcomes) const {
     if (!active_ || stage != role_.stage ||
         (request.withheld_rules != nullptr && request.withheld_rules->contains({name_, ""}))) {
@@ -169,6 +174,11 @@ class CelPolicy : public Policy {
       kyverno::MatchResult matched = match(variant, request);
       if (matched.matched) {
         apply(variant, request, matched, outcomes);
+      } else if (needs_conversion(variant, request)) {
+        outcomes.push_back(outcome_for(
+            variant,
+            {Status::unevaluated, "the API server would convert the object to a version that the policy names"}));
+        outcomes.back().finding.hint = "list this version in the policy's apiVersions, or set matchPolicy: Exact";
       } else if (request.explain) {
         outcomes.push_back({finding(variant, Status::unmatched, matched.why)});
       }
@@ -225,6 +235,10 @@ class CelPolicy : public Policy {
 
   void apply(const Variant& variant, const Request& request, kyverno::MatchResult& matched, Outcomes& outcomes) const {
     Evaluation evaluation(request, variant.variables, clock());
+    // Kyverno's CLI gives a validation an empty map, where Kubernetes gives null.
+    if (settings().as_cli && role_.stage == Stage::validate) {
+      evaluation.activation().define("oldObject", cel::Value::map({}));
+    }
     Verdict verdict = evaluate(variant, evaluation);
     if (verdict.reasons.empty()) {
       verdict.reasons.push_back({Status::pass, matched.why});

@@ -213,6 +213,19 @@ TEST_CASE("a suite runs Kyverno's CEL policies as its CLI does") {
             "data: {pod: good}}]}"}})) == "+good Ok; -bad Want pass, got fail; +key Excluded");
 }
 
+TEST_CASE("in a suite, a policy in JSON mode judges no resource, and oldObject is an empty map") {
+  const auto run = [](std::string_view mode) {
+    return outline(run_suite(
+        concat("---\n{apiVersion: policies.kyverno.io/v1, kind: ValidatingPolicy, metadata: {name: p}, spec: {",
+               "matchConstraints: {resourceRules: [{apiGroups: [''], apiVersions: [v1], operations: [CREATE], ",
+               "resources: [pods]}]}, validations: [{expression: 'oldObject == {}'}], evaluation: {mode: ", mode,
+               "}}}"),
+        "isValidatingPolicy: true, resources: [good], result: pass"));
+  };
+  CHECK(run("Kubernetes") == "+good Ok");
+  CHECK(run("JSON") == "+good Excluded");
+}
+
 TEST_CASE("a test file that cannot be run is refused with its place") {
   const StringMap cases = {
       {"checks: [{assert: {}}]", "assertion trees are not supported"},

@@ -92,6 +92,13 @@ TEST_CASE("an ImageValidatingPolicy is unevaluated, and a DeletingPolicy has no 
   CHECK(said_of(cel_policy("DeletingPolicy", "conditions: [{name: a, expression: 'false'}]")).empty());
 }
 
+TEST_CASE("a CEL policy for another version of a kind is unevaluated, since the API server would convert") {
+  const std::string policy =
+      replace_all(cel_policy("ValidatingPolicy", kRefusesAll, "widgets"), "['']", "[example.com]");
+  CHECK(said_of(policy, "---\n{apiVersion: example.com/v2, kind: Widget, metadata: {name: w}}")
+            .starts_with("unevaluated! p/"));
+}
+
 TEST_CASE("a CEL policy's message shows nothing of a Secret") {
   CHECK(said_of(cel_policy("ValidatingPolicy",
                            "validations: [{expression: 'false', message: refused, messageExpression: object.data.k}]",
@@ -121,17 +128,17 @@ TEST_CASE("CEL policies generate objects and change existing ones") {
            "GeneratingPolicy",
            R"cel(generate: [{expression: "generator.Apply('shop', [{'apiVersion': dyn('v1'), 'kind': dyn('ServiceAccount'), 'metadata': dyn({'name': object.data.a})}])"}])cel"),
        .manifests = config_map_in("default")});
-REQUIRE(generated.generations.size() == 1);
-CHECK(generated.generations[0].resource.to_string() == "ServiceAccount shop/b");
+  REQUIRE(generated.generations.size() == 1);
+  CHECK(generated.generations[0].resource.to_string() == "ServiceAccount shop/b");
 
-const Judgement changed = judge_yaml(
-    {.policies = cel_policy("MutatingPolicy", concat(kAddsLabel, ", evaluation: {mutateExisting: {enabled: true}}, ",
-                                                     "targetMatchConstraints: {", rules_for("serviceaccounts"), '}')),
-     .facts = "---\n{apiVersion: v1, kind: ServiceAccount, metadata: {name: old, namespace: shop}}",
-     .manifests = config_map_in("default")});
-REQUIRE(changed.generations.size() == 1);
-CHECK(changed.generations[0].resource.to_string() == "ServiceAccount shop/old");
-CHECK(labels_of(changed.documents.at(0).value).empty());
+  const Judgement changed = judge_yaml(
+      {.policies = cel_policy("MutatingPolicy", concat(kAddsLabel, ", evaluation: {mutateExisting: {enabled: true}}, ",
+                                                       "targetMatchConstraints: {", rules_for("serviceaccounts"), '}')),
+       .facts = "---\n{apiVersion: v1, kind: ServiceAccount, metadata: {name: old, namespace: shop}}",
+       .manifests = config_map_in("default")});
+  REQUIRE(changed.generations.size() == 1);
+  CHECK(changed.generations[0].resource.to_string() == "ServiceAccount shop/old");
+  CHECK(labels_of(changed.documents.at(0).value).empty());
 }
 
 TEST_CASE("autogen moves a CEL policy on Pods to the controllers' templates") {
