@@ -33,7 +33,7 @@ class EvalActivation final : public cel::Activation {
   Json object_;
 };
 
-Json printable(const cel::Value& value) {
+Json shown_value(const cel::Value& value) {
   if (value.is_error()) {
     throw Error(value.text());
   }
@@ -41,7 +41,7 @@ Json printable(const cel::Value& value) {
     return value.text();
   }
   if (value.is(cel::Value::Kind::optional)) {
-    return value.held() != nullptr ? printable(*value.held()) : Json();
+    return value.held() != nullptr ? shown_value(*value.held()) : Json();
   }
   std::optional<Json> json = value.to_json();
   if (!json) {
@@ -54,7 +54,7 @@ Json evaluate_cel(const Arguments& arguments) {
   const cel::Program program(arguments.value("cel"), {.variables = {"object"}, .unchecked = true});
   const EvalActivation activation(read_eval_input(arguments));
   try {
-    return printable(program.evaluate(activation));
+    return shown_value(program.evaluate(activation));
   } catch (const cel::CostExceeded& exceeded) {
     throw Error(exceeded.what());
   }
