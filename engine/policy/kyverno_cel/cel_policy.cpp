@@ -76,6 +76,7 @@ class CelPolicy : public Policy {
  public:
   CelPolicy(const Document& document, std::vector<Exception> exceptions,
             std::shared_ptr<const kyverno::Installation> installation)
+      // NOLINTNEXTLINE(bugprone-throw-keyword-missing): these are PolicyExceptions, which nobody throws.
       : installation_(std::move(installation)), role_(role_of(document.value)), exceptions_(std::move(exceptions)) {
     const Cursor root(document);
     name_ = root["metadata"]["name"].required_text();
