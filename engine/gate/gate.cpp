@@ -166,11 +166,17 @@ Judgement Gate::judge(Documents render, const Surroundings& surroundings) const 
 
   add_facts(subjects, cluster, [](const Subject&) { return true; });
   std::vector<Generation> generations = mutate_and_generate(subjects, run, cluster, default_namespace);
+  const scheduling::Scheduler scheduler(cluster, policies_.node_groups());
+  std::vector<Placement> placements;
   for (Subject& subject : subjects) {
-    validate(subject, run);
+    if (std::optional<Placement> placement = validate(subject, run, scheduler)) {
+      placements.push_back(std::move(*placement));
+    }
   }
 
-  Judgement judgement{.generations = std::move(generations), .opaque_kinds = opaque_kinds_of(subjects, settings_)};
+  Judgement judgement{.generations = std::move(generations),
+                      .placements = std::move(placements),
+                      .opaque_kinds = opaque_kinds_of(subjects, settings_)};
   for (const Result& warning : run.policies.warnings()) {
     if (surroundings.with_policy_warnings) {
       add_to_judgement(warning, settings_, judgement);

@@ -70,6 +70,14 @@ struct Generation {
   Json object;
 };
 
+// Where the pods of one workload can land.
+struct Placement {
+  ResourceId resource;
+
+  // Sorted names of nodes by their group. A NodeGroup that has no nodes yet has an empty list.
+  std::map<std::string, Strings> groups;
+};
+
 struct Judgement {
   // To emit if nothing blocks, in the order of the render.
   Documents documents;
@@ -80,6 +88,9 @@ struct Judgement {
   Summary summary;
   std::vector<Change> changes;
   std::vector<Generation> generations;
+
+  // One for each workload, if any Node is known.
+  std::vector<Placement> placements;
 
   // Kinds of custom resources in the render whose pods, if they make any, were not judged.
   Strings opaque_kinds;

@@ -155,6 +155,7 @@ PolicySet::PolicySet(const Settings& settings, const Documents& policies, const 
     }
   }
   if (!compiled.node_groups.empty()) {
+    node_groups_ = compiled.node_groups;
     policies_.push_back(make_node_group_policy(std::move(compiled.node_groups)));
   }
   policies_.push_back(podsecurity::make_admission(facts));

@@ -5,6 +5,7 @@
 
 #include "engine/gate/judgement.h"
 #include "engine/gate/settings.h"
+#include "engine/policy/nodegroup/node_group.h"
 #include "engine/policy/policy.h"
 
 namespace rendergate {
@@ -36,6 +37,8 @@ class PolicySet {
   // The policies that were compiled from documents, each with the identity of its document, sorted by name.
   const std::vector<std::pair<ResourceId, PolicyPtr>>& by_document() const { return by_document_; }
 
+  const std::vector<NodeGroup>& node_groups() const { return node_groups_; }
+
   // What the operator should know of the policies themselves.
   const std::vector<Result>& warnings() const { return warnings_; }
 
@@ -43,6 +46,7 @@ class PolicySet {
   void add_admission_policy(const Document& policy, const std::vector<const Document*>& bindings);
 
   std::vector<PolicyPtr> policies_;
+  std::vector<NodeGroup> node_groups_;
   Documents validating_admission_;
   std::vector<std::pair<ResourceId, PolicyPtr>> by_document_;
   std::vector<Result> warnings_;

@@ -54,12 +54,10 @@ void report_misspelled_kind(Subject& subject) {
   }
 }
 
-Outcomes run_validations(const KindPolicies& policies, const Request& request) {
-  Outcomes outcomes;
+void run_validations(const KindPolicies& policies, const Request& request, Outcomes& outcomes) {
   for (const Policy* policy : policies.validating) {
     policy->validate(request, outcomes);
   }
-  return outcomes;
 }
 
 }  // namespace
@@ -81,27 +79,37 @@ void require_pod_template(Subject& subject) {
   subject.leave_pods_unjudged();
 }
 
-void validate(Subject& subject, const Run& run) {
+std::optional<Placement> validate(Subject& subject, const Run& run, const scheduling::Scheduler& scheduler) {
   const std::optional<WorkloadKind>& kind = subject.workload();
   const std::string& namespace_name = subject.id().namespace_name;
   report_misspelled_kind(subject);
   report_shape_problems(subject, subject.judged());
-  if (const KindPolicies& own = run.policies_for(subject.id().kind);
-      !own.validating.empty() && !(kind && kind->is_bare_pod())) {
-    Json served = as_served(subject.judged(), namespace_name);
-    add_system_fields(served, run.settings.kyverno.now);
-    for (Outcome& outcome : run_validations(own, subject.request_for(served))) {
-      subject.report(std::move(outcome), served);
-    }
+  Json served = as_served(subject.judged(), namespace_name);
+  add_system_fields(served, run.settings.kyverno.now);
+  Json pod;
+  if (kind) {
+    pod = project_pod(subject.judged(), *kind, namespace_name, run.cluster);
+    add_system_fields(pod, run.settings.kyverno.now);
+  }
+
+  admission::Review review{served, pod, kind ? &*kind : nullptr, namespace_name, run.cluster};
+  admission::run_plugins(review);
+  std::optional<scheduling::NodesByGroup> groups = kind ? scheduler.place(review) : std::nullopt;
+  if (!(kind && kind->is_bare_pod())) {
+    run_validations(run.policies_for(subject.id().kind), subject.request_for(served), review.on_object);
   }
   if (kind) {
-    Json pod = project_pod(subject.judged(), *kind, namespace_name, run.cluster);
     finish_pod(pod, *kind);
-    add_system_fields(pod, run.settings.kyverno.now);
-    for (Outcome& outcome : run_validations(run.policies_for("Pod"), subject.request_for_pod(pod))) {
-      subject.report_on_pod(std::move(outcome), pod);
-    }
+    run_validations(run.policies_for("Pod"), subject.request_for_pod(pod), review.on_pod);
   }
+
+  for (Outcome& outcome : review.on_object) {
+    subject.report(std::move(outcome), served);
+  }
+  for (Outcome& outcome : review.on_pod) {
+    subject.report_on_pod(std::move(outcome), pod);
+  }
+  return groups ? std::optional(Placement{subject.id(), std::move(*groups)}) : std::nullopt;
 }
 
 }  // namespace rendergate

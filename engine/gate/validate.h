@@ -1,13 +1,14 @@
 #pragma once
 
 #include "engine/gate/subject.h"
+#include "engine/policy/scheduling/scheduler.h"
 
 namespace rendergate {
 
 // Reports a workload without a template, which then has no pods to judge.
 void require_pod_template(Subject& subject);
 
-// Judges the mutated object and a Pod freshly projected from it.
-void validate(Subject& subject, const Run& run);
+// Judges the mutated object and a Pod freshly projected from it, and says where that can land.
+std::optional<Placement> validate(Subject& subject, const Run& run, const scheduling::Scheduler& scheduler);
 
 }  // namespace rendergate

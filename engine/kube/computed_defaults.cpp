@@ -5,6 +5,7 @@
 
 #include "engine/base/encoding.h"
 #include "engine/kube/pod.h"
+#include "engine/kube/pod_resources.h"
 #include "engine/kube/resource.h"
 
 namespace rendergate {
@@ -46,6 +47,20 @@ void default_pod_spec(Json& spec) {
   }
 }
 
+// A pod with limits of its own requests what its containers do, or else those limits.
+void default_pod_requests(Json& spec) {
+  const Json limits = field(spec, "resources", "limits");
+  if (members_of(limits).empty()) {
+    return;
+  }
+  for (const auto& [name, total] : container_total(spec, "requests")) {
+    if (one_of(name, {"cpu", "memory"})) {
+      set_default(ensure_field(spec, "resources", "requests"), name, total.to_string());
+    }
+  }
+  set_defaults_from(ensure_field(spec, "resources", "requests"), limits);
+}
+
 // Only a Pod gets these. A template does not.
 void default_pod(Json& pod) {
   Json& spec = ensure_field(pod, "spec");
@@ -60,6 +75,7 @@ void default_pod(Json& pod) {
                     [](Json& port) { set_default(port, "hostPort", field(port, "containerPort")); });
     }
   });
+  default_pod_requests(spec);
 }
 
 void default_strategy(Json& strategy, const Json& rolling) {

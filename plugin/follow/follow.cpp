@@ -62,6 +62,7 @@ class ReportBuilder {
     }
     std::ranges::move(judgement.changes, std::back_inserter(all.changes));
     std::ranges::move(judgement.generations, std::back_inserter(all.generations));
+    std::ranges::move(judgement.placements, std::back_inserter(all.placements));
     opaque_kinds_.insert(judgement.opaque_kinds.begin(), judgement.opaque_kinds.end());
   }
 

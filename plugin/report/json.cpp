@@ -76,6 +76,15 @@ Json generation_json(const Generation& generation) {
   return out;
 }
 
+Json placement_json(const Placement& placement) {
+  Strings nodes;
+  for (const auto& [group, names] : placement.groups) {
+    nodes.insert(nodes.end(), names.begin(), names.end());
+  }
+  std::ranges::sort(nodes);
+  return {{"resource", resource_json(placement.resource)}, {"nodes", nodes}, {"groups", placement.groups}};
+}
+
 Json summary_json(const Summary& summary) {
   return {{"pass", summary.pass}, {"fail", summary.fail},   {"warn", summary.warn},
           {"skip", summary.skip}, {"error", summary.error}, {"unevaluated", summary.unevaluated}};
@@ -100,6 +109,7 @@ std::string json_report(const Report& report, const ReportStyle& /*style*/) {
   out["results"] = json_list(judgement.results, result_json);
   out["changes"] = json_list(judgement.changes, change_json);
   out["generated"] = json_list(judgement.generations, generation_json);
+  out["placements"] = json_list(judgement.placements, placement_json);
   out["opaqueKinds"] = judgement.opaque_kinds;
   if (report.apps) {
     out["apps"] = json_list(*report.apps, app_json);
