@@ -1,5 +1,6 @@
 #include "plugin/commands/gating.h"
 
+#include "engine/kube/owned_pods.h"
 #include "plugin/commands/source_options.h"
 #include "plugin/follow/follow.h"
 #include "plugin/render/renderers.h"
@@ -47,6 +48,10 @@ std::string path_operand(const Arguments& arguments) {
 Render render_operand(const Arguments& arguments, const Config& config, const RenderOptions& options) {
   const std::string path = path_operand(arguments);
   Render render = render_path(path, options);
+  // Only in a scan. Anywhere else an author could hide a Pod by giving it an owner.
+  if (path == "-" && arguments.value("format") == "policyreport") {
+    drop_owned_pods(render.documents);
+  }
   if (render.documents.empty() && !config.allow_empty) {
     throw Error(concat(path == "-" ? "standard input" : path,
                        ": the render holds no objects, so a sync would prune the whole app; if that is meant, pass "

@@ -101,6 +101,31 @@ void warn_of_unpinned(admission::Review& review, NodesByGroup placed, const std:
   }
 }
 
+// Pinned to nodes that it half tolerates, a pod still runs if the pin also takes in others, but on fewer than was
+// meant.
+void warn_of_half_tolerated(admission::Review& review, const Needs& needs, const NodesByGroup& placed,
+                            const std::vector<Candidate>& candidates) {
+  std::set<std::string_view> warned;
+  for (const Candidate& candidate : candidates) {
+    const std::vector<const Json*> taints = repelling_taints(candidate.node);
+    const auto tolerated = [&](const Json* taint) {
+      return is_tolerated(*taint, field(review.pod_spec(), "tolerations"));
+    };
+    const auto selected_by_key = [&](const Json* taint) {
+      const std::string& key = text_at(*taint, "key");
+      return field(review.pod_spec(), "nodeSelector").contains(key) ||
+             has_substring(to_json_text(required_node_terms_path().in(review.pod)), quote(key));
+    };
+    if (!placed.contains(candidate.group) && std::ranges::any_of(taints, tolerated) &&
+        std::ranges::all_of(taints, selected_by_key) && needs.obstacles_on(candidate).size() == 1 &&
+        !std::ranges::all_of(taints, tolerated) && warned.insert(candidate.group).second) {
+      review.add(true, Status::warn, {"spec", "tolerations"},
+                 concat("the pod is pinned to ", candidate.group,
+                        ", but tolerates only some of its taints: ", untolerated_taints(review.pod, candidate)));
+    }
+  }
+}
+
 }  // namespace
 
 Scheduler::Scheduler(const Cluster& cluster, const std::vector<NodeGroup>& groups) {
@@ -175,6 +200,9 @@ std::optional<NodesByGroup> Scheduler::place(admission::Review& review) const {
   }
   if (!is_daemon && placed.contains(std::string(kUntainted))) {
     warn_of_unpinned(review, placed, candidates_);
+  }
+  if (!is_daemon) {
+    warn_of_half_tolerated(review, needs, placed, candidates_);
   }
   return placed;
 }
