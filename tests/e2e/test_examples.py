@@ -93,3 +93,10 @@ def test_app_of_apps_brings_the_gate_before_the_apps():
         ("cni", 0, "admitted"),
         ("notes", 1, "admitted"),
     ]
+
+
+def test_node_group_mistakes_are_named():
+    facts = config("node-groups").with_name("cluster.yaml")
+    said = gate("check", "--cluster", facts, APPS / "node-group-mistakes").exits(0).out
+    assert "but is not pinned there" in said
+    assert "tolerates only some of its taints: it needs a toleration for dedicated-node-type=mtype" in said
