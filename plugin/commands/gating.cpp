@@ -4,6 +4,7 @@
 #include "plugin/commands/source_options.h"
 #include "plugin/follow/follow.h"
 #include "plugin/render/renderers.h"
+#include "plugin/snapshot/record.h"
 
 namespace rendergate {
 namespace {
@@ -122,7 +123,9 @@ Config read_required_config(const std::string& option) {
 
 Gate load_gate(const Config& config, const Repository& repository) {
   Documents policies = load_policies(config, repository);
-  return {config.settings, std::move(policies), load_facts(config, repository)};
+  Documents facts = load_facts(config, repository);
+  Settings settings = snapshot::with_recorded_version(config, facts).settings;
+  return {std::move(settings), std::move(policies), std::move(facts)};
 }
 
 Report judge_render(const Gate& gate, const Config& config, Render render, const std::string& default_namespace) {
@@ -134,21 +137,28 @@ Report judge_render(const Gate& gate, const Config& config, Render render, const
 }
 
 Report judge_path(const Arguments& arguments, const Config& config) {
-  const RenderOptions options = render_options_from(arguments, config);
-  const Gate gate = load_gate(config, enclosing_repository(path_operand(arguments)));
+  RenderOptions options = render_options_from(arguments, config);
+  const Repository repository = enclosing_repository(path_operand(arguments));
+  Documents policies = load_policies(config, repository);
+  Documents facts = load_facts(config, repository);
+  const Config versioned = snapshot::with_recorded_version(config, facts);
+  options.helm.kube_version = versioned.kube_version;
+  const Gate gate(versioned.settings, std::move(policies), std::move(facts));
   return judge_render(gate, config, render_operand(arguments, config, options), options.helm.namespace_name);
 }
 
 Report follow_path(const Arguments& arguments, const Config& config) {
-  const RenderOptions options = render_options_from(arguments, config);
+  RenderOptions options = render_options_from(arguments, config);
   const Repository repository = enclosing_repository(path_operand(arguments));
   const Sources sources(source_options_from(arguments, path_operand(arguments)));
   follow::Input input{.default_namespace = options.helm.namespace_name,
                       .policies = load_policies(config, repository),
                       .facts = load_facts(config, repository),
                       .app_patterns = arguments.values("app")};
+  const Config versioned = snapshot::with_recorded_version(config, input.facts);
+  options.helm.kube_version = versioned.kube_version;
   input.root = render_operand(arguments, config, options);
-  return follow::judge_repository(std::move(input), sources, config);
+  return follow::judge_repository(std::move(input), sources, versioned);
 }
 
 }  // namespace rendergate

@@ -1,4 +1,5 @@
 #include "plugin/config/rules.h"
+#include "plugin/snapshot/record.h"
 
 #include <set>
 
@@ -182,6 +183,9 @@ Documents load_facts(const Config& config, const Repository& repository) {
   std::set<fs::path> seen;
   for (const std::string& given : config.cluster) {
     append_unseen(facts, read_rules_path(resolve_rules_path(given, repository), config), seen);
+  }
+  if (config.settings.cluster_complete) {
+    snapshot::require_complete(facts);
   }
   return facts;
 }

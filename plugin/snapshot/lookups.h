@@ -1,0 +1,22 @@
+#pragma once
+
+#include <vector>
+
+#include "engine/document/json.h"
+
+namespace rendergate::snapshot {
+
+struct Lookup {
+  std::string group;
+
+  // A plural or a kind. Empty if the policy computes it.
+  std::string resource;
+
+  // Empty for every object.
+  std::string name;
+};
+
+// What a policy reads from the cluster: its parameters, configMap entries, apiCall paths and CEL resource calls.
+std::vector<Lookup> lookups_of(const Json& policy);
+
+}  // namespace rendergate::snapshot

@@ -1,0 +1,172 @@
+#include "plugin/snapshot/snapshot.h"
+
+#include <set>
+
+#include "engine/base/error.h"
+#include "engine/document/yaml_reader.h"
+#include "engine/gate/policy_set.h"
+#include "plugin/snapshot/lookups.h"
+#include "plugin/snapshot/record.h"
+#include "plugin/snapshot/strip.h"
+
+namespace rendergate::snapshot {
+namespace {
+
+struct ServedKind {
+  std::string plural;
+  std::string group;
+  std::string version;
+  std::string kind;
+
+  std::string full_name() const { return group.empty() ? plural : concat(plural, '.', group); }
+  bool is_called(std::string_view name) const { return name == plural || ascii_lower(name) == ascii_lower(kind); }
+};
+
+bool is_always_read(const ServedKind& served) {
+  return one_of(served.full_name(),
+                {"namespaces", "nodes", "resourcequotas", "limitranges", "serviceaccounts", "persistentvolumeclaims",
+                 "persistentvolumes", "priorityclasses.scheduling.k8s.io", "runtimeclasses.node.k8s.io",
+                 "storageclasses.storage.k8s.io", "customresourcedefinitions.apiextensions.k8s.io"}) ||
+         is_policy({{"apiVersion", concat(served.group, '/', served.version)}, {"kind", served.kind}});
+}
+
+// Each row is: plural, short names if any, API version, whether namespaced, kind.
+std::vector<ServedKind> read_served_kinds(std::string_view table) {
+  std::vector<ServedKind> kinds;
+  for (const std::string_view row : split(table, "\n")) {
+    std::vector<std::string_view> cells = split(row, " ");
+    std::erase(cells, "");
+    if (cells.size() >= 4) {
+      const auto parts = split(cells[cells.size() - 3], "/");
+      kinds.push_back({std::string(cells.front()), std::string(parts.size() > 1 ? parts.front() : ""),
+                       std::string(parts.back()), std::string(cells.back())});
+    }
+  }
+  return kinds;
+}
+
+class Reader {
+ public:
+  explicit Reader(const Kubectl& kubectl) : kubectl_(&kubectl) {
+    Completion done = kubectl.run({"api-resources", "--verbs=list", "--no-headers"});
+    // One add-on's API being down fails the command, though the rest is printed.
+    all_discovered_ = done.status == 0;
+    served_ =
+        read_served_kinds(done.output.empty() ? std::move(done).take_output("kubectl api-resources") : done.output);
+  }
+
+  void read_usual_kinds() {
+    for (const ServedKind& served : served_) {
+      if (is_always_read(served)) {
+        read(served, "");
+      }
+    }
+  }
+
+  void read_named_kind(const std::string& name) {
+    const std::size_t dot = name.find('.');
+    const auto served = std::ranges::find_if(served_, [&](const ServedKind& each) {
+      return each.is_called(name.substr(0, dot)) && (dot == std::string::npos || each.group == name.substr(dot + 1));
+    });
+    if (served == served_.end()) {
+      throw Error(concat("--kind: the cluster does not list ", quote(name), "; see kubectl api-resources"));
+    }
+    if (served->full_name() == "secrets") {
+      throw Error("--kind: a snapshot never holds Secrets");
+    }
+    read(*served, "");
+  }
+
+  void read_what_policies_look_up() {
+    for (const auto& [key, object] : Objects(objects_)) {
+      if (is_policy(object)) {
+        for (const Lookup& lookup : lookups_of(object)) {
+          look_up(lookup, std::get<2>(key));
+        }
+      }
+    }
+  }
+
+  Snapshot finish(const std::string& version) {
+    Snapshot snapshot;
+    snapshot.objects.push_back(make_record(version, {unlisted_.begin(), unlisted_.end()}));
+    for (auto& [key, object] : objects_) {
+      snapshot.objects.push_back(std::move(object));
+    }
+    snapshot.warnings.assign(warnings_.begin(), warnings_.end());
+    return snapshot;
+  }
+
+ private:
+  using Objects = std::map<std::tuple<std::string, std::string, std::string>, Json>;
+
+  void leave_out(const std::string& kind, std::string_view reason) {
+    unlisted_.insert(kind);
+    warnings_.insert(concat(kind, " are not in the snapshot: ", reason));
+  }
+
+  void look_up(const Lookup& lookup, const std::string& policy) {
+    const auto served = std::ranges::find_if(
+        served_, [&](const ServedKind& each) { return each.group == lookup.group && each.is_called(lookup.resource); });
+    if (lookup.resource.empty()) {
+      warnings_.insert(concat("policy ", policy, " computes the kind that it looks up; add it with --kind"));
+    } else if (served != served_.end()) {
+      read(*served, lookup.name);
+    } else if (!all_discovered_) {
+      leave_out(concat(lookup.resource, '.', lookup.group), "their API may be down");
+    }
+  }
+
+  Json list(const ServedKind& served) {
+    const std::string kind = served.full_name();
+    if (kind == "secrets") {
+      leave_out(kind, "a policy looks them up, but they are never read");
+      return {};
+    }
+    Completion done = kubectl_->run({"get", concat(served.plural, '.', served.version, '.', served.group),
+                                     "--all-namespaces", "--show-managed-fields", "--output=json"});
+    if (done.status != 0 && has_substring(done.errors, "(Forbidden)")) {
+      leave_out(kind, "this user may not list them");
+      return {};
+    }
+    const std::string what = "kubectl get " + kind;
+    return read_value(std::move(done).take_output(what), what);
+  }
+
+  void read(const ServedKind& served, const std::string& only_name) {
+    const auto [entry, is_new] = lists_.try_emplace(served.full_name());
+    if (is_new) {
+      entry->second = list(served);
+    }
+    for (const Json& item : items_at(entry->second, "items")) {
+      const std::string& name = text_at(item, "metadata", "name");
+      if (only_name.empty() || name == only_name) {
+        objects_[{entry->first, text_at(item, "metadata", "namespace"), name}] = stripped(item);
+      }
+    }
+  }
+
+  const Kubectl* kubectl_;
+  bool all_discovered_ = false;
+  std::vector<ServedKind> served_;
+  std::map<std::string, Json> lists_;
+  Objects objects_;
+  std::set<std::string> unlisted_;
+  std::set<std::string> warnings_;
+};
+
+}  // namespace
+
+Snapshot take(const Kubectl& kubectl, const Strings& more_kinds) {
+  const std::string what = "kubectl get --raw /version";
+  const Json version = read_value(kubectl.run({"get", "--raw=/version"}).take_output(what), what);
+  Reader reader(kubectl);
+  for (const std::string& name : more_kinds) {
+    reader.read_named_kind(name);
+  }
+  reader.read_usual_kinds();
+  reader.read_what_policies_look_up();
+  return reader.finish(text_at(version, "gitVersion"));
+}
+
+}  // namespace rendergate::snapshot

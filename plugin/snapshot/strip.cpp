@@ -1,0 +1,87 @@
+#include "plugin/snapshot/strip.h"
+
+namespace rendergate::snapshot {
+namespace {
+
+void strip_metadata(Json& metadata, bool is_namespace) {
+  for (const std::string_view key : {"uid", "resourceVersion", "generation", "creationTimestamp", "selfLink"}) {
+    erase_field(metadata, key);
+  }
+  if (is_namespace) {
+    // Who owns a label decides whether an apply removes it.
+    if (Json* entries = find_field(metadata, "managedFields")) {
+      std::erase_if(ensure_list(*entries), [](const Json& entry) { return !text_at(entry, "subresource").empty(); });
+      for (Json& entry : *entries) {
+        erase_field(entry, "time");
+      }
+    }
+    return;
+  }
+  erase_field(metadata, "managedFields");
+  if (Json* annotations = find_field(metadata, "annotations")) {
+    erase_field(*annotations, "kubectl.kubernetes.io/last-applied-configuration");
+    erase_field(*annotations, "control-plane.alpha.kubernetes.io/leader");
+  }
+}
+
+bool is_passing_taint(const Json& taint) {
+  return one_of(text_at(taint, "key"),
+                {"node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable", "node.kubernetes.io/memory-pressure",
+                 "node.kubernetes.io/disk-pressure", "node.kubernetes.io/pid-pressure",
+                 "node.kubernetes.io/network-unavailable", "DeletionCandidateOfClusterAutoscaler"});
+}
+
+void strip_taints(Json& spec) {
+  Json::array_t taints = items_at(spec, "taints");
+  std::erase_if(taints, is_passing_taint);
+  erase_field(spec, "taints");
+  for (Json& taint : taints) {
+    erase_field(taint, "timeAdded");
+    spec["taints"].push_back(std::move(taint));
+  }
+}
+
+Json scope_of_crd(const Json& crd) {
+  const Json& spec = field(crd, "spec");
+  Json versions = Json::array();
+  for (const Json& version : items_at(spec, "versions")) {
+    if (is_true(field(version, "served"))) {
+      versions.push_back({{"name", field(version, "name")}, {"served", true}});
+    }
+  }
+  return {{"apiVersion", field(crd, "apiVersion")},
+          {"kind", field(crd, "kind")},
+          {"metadata", {{"name", field(crd, "metadata", "name")}}},
+          {"spec",
+           {{"group", field(spec, "group")},
+            {"names", field(spec, "names")},
+            {"scope", field(spec, "scope")},
+            {"versions", versions}}}};
+}
+
+}  // namespace
+
+Json stripped(Json object) {
+  const std::string type = concat(text_at(object, "apiVersion"), ' ', text_at(object, "kind"));
+  if (type == "apiextensions.k8s.io/v1 CustomResourceDefinition") {
+    return scope_of_crd(object);
+  }
+  strip_metadata(ensure_field(object, "metadata"), type == "v1 Namespace");
+  const Json status = field(object, "status");
+  erase_field(object, "status");
+  if (type == "v1 Namespace") {
+    ensure_field(object, "status", "phase") = field(status, "phase");
+  } else if (type == "v1 Node") {
+    strip_taints(ensure_field(object, "spec"));
+    if (const Json* allocatable = find_field(status, "allocatable")) {
+      ensure_field(object, "status", "allocatable") = *allocatable;
+    }
+  } else if (type == "v1 PersistentVolume") {
+    if (Json* claim = find_field(ensure_field(object, "spec"), "claimRef")) {
+      erase_field(*claim, "resourceVersion");
+    }
+  }
+  return object;
+}
+
+}  // namespace rendergate::snapshot
