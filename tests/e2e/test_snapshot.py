@@ -5,7 +5,7 @@ import yaml
 
 from support.cluster import local_cluster
 from support.examples import APPS
-from support.programs import EXAMPLES, gate
+from support.programs import EXAMPLES, gate, need
 
 INSTALLER = APPS / "cni-installer/plain/installer.yaml"
 OBJECTS = """
@@ -90,3 +90,17 @@ def test_a_forbidden_kind_is_named_and_the_snapshot_is_not_complete(cluster, tmp
     failed = snapshot(cluster, "--probe", "--output-file", facts, groups=["rendergate-snapshot"]).exits(2)
     assert "create pods" in failed.err
     assert facts.read_text() == before
+
+
+@pytest.mark.parametrize(("options", "version"), [([], "v1.30.2"), (["--kube-version", "1.31.1"], "v1.31.1")])
+def test_the_recorded_version_counts_unless_one_is_given(tmp_path, options, version):
+    need("helm")
+    facts = tmp_path / "facts.yaml"
+    facts.write_text("{apiVersion: rendergate/v1, kind: Snapshot, metadata: {name: c}, spec: {kubeVersion: v1.30.2}}")
+    (tmp_path / "chart/templates").mkdir(parents=True)
+    (tmp_path / "chart/Chart.yaml").write_text("{apiVersion: v2, name: chart, version: 1.0.0}")
+    (tmp_path / "chart/templates/map.yaml").write_text(
+        "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: {{ .Capabilities.KubeVersion.Version }}\n"
+    )
+    rendered = gate("render", tmp_path / "chart", "--cluster", facts, *options).exits(0)
+    assert list(rendered.objects()) == [f"ConfigMap/{version}"]
