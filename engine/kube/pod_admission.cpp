@@ -1,5 +1,7 @@
 #include "engine/kube/pod_admission.h"
 
+#include <set>
+
 #include "engine/document/json_parser.h"
 #include "engine/kube/computed_defaults.h"
 #include "engine/kube/pod.h"
@@ -24,6 +26,38 @@ void add_limit_range_defaults(Json& spec, const Json& limit_range) {
         }
       }
     });
+  }
+}
+
+// LimitRanger's words for the requests and limits that `after` has and `before` lacks.
+std::vector<std::string> describe_added_resources(const Json& before, const Json& after) {
+  std::vector<std::string> parts;
+  for (const auto& [list, noun] : {std::pair{"containers", "container"}, {"initContainers", "init container"}}) {
+    const Json::array_t& containers = items_at(after, list);
+    for (std::size_t i = 0; i < containers.size(); ++i) {
+      for (const auto& [side, word] : {std::pair{"requests", "request"}, {"limits", "limit"}}) {
+        const Json& own = field(items_at(before, list).at(i), "resources", side);
+        std::set<std::string> added;
+        for (const auto& [name, amount] : members_at(containers[i], "resources", side)) {
+          if (!own.contains(name)) {
+            added.insert(name);
+          }
+        }
+        if (!added.empty()) {
+          parts.push_back(concat(join(added, ", "), ' ', word, " for ", noun, ' ', text_at(containers[i], "name")));
+        }
+      }
+    }
+  }
+  return parts;
+}
+
+void apply_limit_range(Json& pod, const Json& limit_range) {
+  const Json before = field(pod, "spec");
+  add_limit_range_defaults(pod["spec"], limit_range);
+  if (const auto parts = describe_added_resources(before, field(pod, "spec")); !parts.empty()) {
+    ensure_field(pod, "metadata", "annotations", "kubernetes.io/limit-ranger") =
+        concat("LimitRanger plugin set: ", join(parts, "; "));
   }
 }
 
@@ -139,14 +173,14 @@ void add_runtime_class(Json& spec, const Json& runtime_class) {
 }  // namespace
 
 void apply_pod_admission(Json& pod, const Cluster& cluster, std::string_view generated_suffix) {
-  const std::string& namespace_name = namespace_of(pod);
-  Json& spec = ensure_field(pod, "spec");
-  if (!spec.is_object()) {
+  const std::string namespace_name = namespace_of(pod);
+  if (!ensure_field(pod, "spec").is_object()) {
     return;
   }
   for (const Json* limit_range : cluster.list({"", "LimitRange"}, namespace_name)) {
-    add_limit_range_defaults(spec, *limit_range);
+    apply_limit_range(pod, *limit_range);
   }
+  Json& spec = pod["spec"];
   set_default(spec, "serviceAccountName", "default");
   set_default(spec, "serviceAccount", "default");
   const Json* account = cluster.find({"", "ServiceAccount"}, namespace_name, text_at(spec, "serviceAccountName"));

@@ -96,6 +96,21 @@ tolerations:
 )"));
 }
 
+TEST_CASE("a pod's annotation lists what a LimitRange set") {
+  const std::string facts =
+      "{apiVersion: v1, kind: LimitRange, metadata: {name: l}, "
+      "spec: {limits: [{type: Container, default: {cpu: 1, memory: 1Gi}}]}}";
+  const auto annotations = [&](const std::string& spec) -> Json {
+    return field(projected("{apiVersion: v1, kind: Pod, spec: {" + spec + "}}", facts), "metadata", "annotations");
+  };
+  CHECK(text_at(annotations("containers: [{name: a, resources: {requests: {cpu: 1, memory: 1Mi}}}], "
+                            "initContainers: [{name: b, resources: {limits: {cpu: 1}}}]"),
+                "kubernetes.io/limit-ranger") ==
+        "LimitRanger plugin set: cpu, memory limit for container a; memory request for init container b; "
+        "memory limit for init container b");
+  CHECK(annotations("containers: [{name: a, resources: {limits: {cpu: 1, memory: 1Mi}}}]").is_null());
+}
+
 TEST_CASE("the facts shape a pod") {
   const Json spec = projected_spec("runtimeClassName: vm, containers: [{name: a, resources: {limits: {cpu: 2}}}]", R"(
 apiVersion: v1
