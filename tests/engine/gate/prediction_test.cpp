@@ -50,6 +50,8 @@ TEST_CASE("the admission plugins refuse what the API server would") {
       {"", web_asking("", "serviceAccountName: gone, "), "fail! kube-apiserver/ServiceAccount"},
       {"", web_asking("", "priorityClassName: gone, "), "fail! kube-apiserver/Priority"},
       {"", web_asking("", "priorityClassName: system-node-critical, "), ""},
+      {"", web_asking("", "initContainers: [{name: Setup, image: 'app:1'}], "), "fail! kube-apiserver/validation"},
+      {"", web_asking("", "initContainers: [{name: app, image: 'app:1'}], "), "fail! kube-apiserver/validation"},
       {"", web_asking("", "overhead: {cpu: 1}, "), "fail! kube-apiserver/RuntimeClass"},
       {"", web_asking("", "tolerations: [{operator: Equal}], "), "fail! kube-apiserver/validation"},
       {"", replace_all(web_deployment(), "name: web", "name: Bad_Name"),

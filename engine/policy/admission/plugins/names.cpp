@@ -1,5 +1,7 @@
 #include "engine/kube/names.h"
 
+#include <set>
+
 #include "engine/policy/admission/plugins/review.h"
 
 namespace rendergate::admission {
@@ -26,6 +28,21 @@ void check_labels(Review& review, bool in_pod, const FieldPath& path) {
   }
 }
 
+void check_container_names(Review& review) {
+  std::set<std::string_view> taken;
+  visit_containers(review, [&](const Json& container, const FieldPath& path) {
+    const std::string& name = text_at(container, "name");
+    if (name.empty()) {
+      return;
+    }
+    if (const NameProblem problem = dns_label_problem(name)) {
+      review.refuse_pod(path / "name", *problem);
+    } else if (!taken.insert(name).second) {
+      review.refuse_pod(path / "name", "is also the name of another container");
+    }
+  });
+}
+
 }  // namespace
 
 // The names and labels of workloads, and of the objects that their admission depends on, must be well formed.
@@ -43,6 +60,7 @@ void check_names(Review& review) {
   if (review.workload == nullptr) {
     return;
   }
+  check_container_names(review);
   check_labels(review, true, {"spec", "nodeSelector"});
   if (!review.workload->is_bare_pod()) {
     check_labels(review, true, {"metadata", "labels"});
