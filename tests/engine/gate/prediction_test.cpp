@@ -43,6 +43,10 @@ TEST_CASE("the admission plugins refuse what the API server would") {
   const std::string limits = core_object("LimitRange", "limits: [{type: Container, max: {cpu: 1}}]");
   const std::vector<std::array<std::string, 3>> cases = {
       {limits, web_asking("limits: {cpu: 1}"), ""},
+      {limits + replace_all(replace_all(limits, "cpu: 1", "cpu: 2"), "name: x", "name: z"), web_asking(""),
+       "warn kube-apiserver/LimitRanger: LimitRanges x and z differ in their default cpu"},
+      {"", web_asking("", "volumes: [{name: v, secret: {secretName: tls}}], "), "warn kube-apiserver/references"},
+      {"", web_asking("", "volumes: [{name: v, secret: {secretName: tls, optional: true}}], "), ""},
       {limits, web_asking("limits: {cpu: 2}"), "fail! kube-apiserver/LimitRanger"},
       {core_object("LimitRange", "limits: [{type: Container, default: {cpu: 1}}]"), web_asking("requests: {cpu: 2}"),
        "fail! kube-apiserver/validation spec.template.spec.containers[app].resources.requests.cpu: is 2, above the "

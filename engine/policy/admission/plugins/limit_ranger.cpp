@@ -75,27 +75,22 @@ void check_limit(Review& review, const Json& range, const Json& limit) {
 
 // The API server takes the defaults of whichever it lists first.
 void warn_of_rival_defaults(Review& review, const std::vector<const Json*>& ranges) {
-  const auto defaults_of = [](const Json& range) {
-    Json defaults = Json::object();
-    for (const Json& limit : items_at(range, "spec", "limits")) {
+  std::map<std::string, std::pair<const Json*, Json>> first_given;
+  for (const Json* range : ranges) {
+    for (const Json& limit : items_at(*range, "spec", "limits")) {
       for (const std::string_view which : {"default", "defaultRequest"}) {
         for (const auto& [name, value] : members_at(limit, which)) {
-          defaults[concat(which, ' ', name)] = value;
+          const std::string what = concat(which, ' ', name);
+          const auto& [earlier, earlier_value] = first_given.try_emplace(what, range, value).first->second;
+          if (earlier != range && earlier_value != value) {
+            review.add(false, Status::warn, {},
+                       concat("LimitRanges ", name_of(*earlier), " and ", name_of(*range), " differ in their ", what,
+                              ", so a pod may get either"),
+                       "give defaults in only one LimitRange of a namespace");
+            return;
+          }
         }
       }
-    }
-    return defaults;
-  };
-  const Json own = defaults_of(review.object);
-  for (const Json* other : ranges) {
-    const Json others = defaults_of(*other);
-    const auto& entries = members_of(own);
-    const auto rival = std::ranges::find_if(
-        entries, [&](const auto& entry) { return others.value(entry.first, entry.second) != entry.second; });
-    if (rival != entries.end() && name_of(*other) != name_of(review.object)) {
-      review.add(false, Status::warn, {"spec", "limits"},
-                 concat("LimitRange ", name_of(*other), " gives another ", rival->first, ", so a pod may get either"),
-                 "give defaults in only one LimitRange of a namespace");
     }
   }
 }
@@ -113,7 +108,7 @@ void check_limit_ranges(Review& review) {
       check_limit(review, *range, limit);
     }
   }
-  if (kind_of(review.object) == "LimitRange") {
+  if (!review.pod.is_null() || kind_of(review.object) == "LimitRange") {
     warn_of_rival_defaults(review, ranges);
   }
 }

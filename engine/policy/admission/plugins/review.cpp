@@ -17,6 +17,7 @@ void run_plugins(Review& review) {
       {"validation", check_resource_fields},
       {"validation", check_placement_fields},
       {"ResourceQuota", check_resource_quotas},
+      {"references", check_pod_inputs},
   });
   for (const Plugin& plugin : kPlugins) {
     review.source = plugin.name;

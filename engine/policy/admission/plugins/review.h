@@ -66,6 +66,7 @@ void check_names(Review& review);
 void check_resource_fields(Review& review);
 void check_placement_fields(Review& review);
 void check_resource_quotas(Review& review);
+void check_pod_inputs(Review& review);
 
 // Visits the init containers and the containers, each with its path in the Pod.
 template <typename Visit>
