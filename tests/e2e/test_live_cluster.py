@@ -45,3 +45,22 @@ def test_a_heartbeat_changes_no_snapshot_and_its_nodes_take_pods(cluster, tmp_pa
     pod = cluster.kubectl("run", "new", "--image=web:1", "--dry-run=client", "-o", "yaml").exits(0).out
     options = ("--cluster", tmp_path / "facts.yaml", "--cluster-complete", "--format", "json")
     assert gate("check", "-", *options, stdin=pod).exits(0).json()["placements"][0]["nodes"] == ["worker"]
+
+
+def test_a_snapshot_holds_an_admission_policy_with_its_binding_and_parameter(cluster):
+    rule = {"apiGroups": ["apps"], "apiVersions": ["v1"], "operations": ["CREATE"], "resources": ["statefulsets"]}
+    policy = {
+        "paramKind": {"apiVersion": "v1", "kind": "ConfigMap"},
+        "matchConstraints": {"resourceRules": [rule]},
+        "validations": [{"expression": "params.data.open == 'yes'"}],
+    }
+    reference = {"name": "switch", "namespace": "default", "parameterNotFoundAction": "Deny"}
+    binding = {"policyName": "closed", "validationActions": ["Deny"], "paramRef": reference}
+    common = {"apiVersion": "admissionregistration.k8s.io/v1", "metadata": {"name": "closed"}}
+    cluster.kubectl("create", "configmap", "switch", "--from-literal=open=no").exits(0)
+    cluster.apply({**common, "kind": "ValidatingAdmissionPolicy", "spec": policy})
+    cluster.apply({**common, "kind": "ValidatingAdmissionPolicyBinding", "spec": binding})
+
+    held = gate("snapshot", "--kubeconfig", cluster.kubeconfig).exits(0).objects()
+    assert {"ValidatingAdmissionPolicy/closed", "ValidatingAdmissionPolicyBinding/closed"} <= held.keys()
+    assert held["ConfigMap/switch"]["data"] == {"open": "no"}
