@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "engine/base/encoding.h"
+#include "engine/kube/namespace_labels.h"
 #include "engine/kube/pod.h"
 #include "engine/kube/pod_resources.h"
 #include "engine/kube/resource.h"
@@ -150,7 +151,7 @@ void default_secret(Json& secret) {
 
 void default_namespace(Json& object) {
   if (const std::string name = name_of(object); !name.empty()) {
-    ensure_field(object, "metadata", "labels", "kubernetes.io/metadata.name") = name;
+    ensure_field(object, "metadata", "labels", kNamespaceNameLabel) = name;
   }
 }
 

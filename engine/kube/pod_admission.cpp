@@ -5,6 +5,7 @@
 #include "engine/document/json_parser.h"
 #include "engine/kube/computed_defaults.h"
 #include "engine/kube/pod.h"
+#include "engine/kube/priority.h"
 #include "engine/kube/taints.h"
 
 namespace rendergate {
@@ -100,7 +101,6 @@ void add_service_account(Json& spec, const Json& account, std::string_view gener
 }
 
 void add_priority(Json& spec, const Cluster& cluster) {
-  constexpr GroupKind kPriorityClass{"scheduling.k8s.io", "PriorityClass"};
   const std::string name = text_at(spec, "priorityClassName");
   const Json* chosen = name.empty() ? nullptr : cluster.find(kPriorityClass, "", name);
   if (name.empty()) {
@@ -115,10 +115,8 @@ void add_priority(Json& spec, const Cluster& cluster) {
     set_default(spec, "preemptionPolicy", field(*chosen, "preemptionPolicy"));
     return;
   }
-  static const std::map<std::string_view, std::int64_t> kBuiltIn = {{"system-cluster-critical", 2'000'000'000},
-                                                                    {"system-node-critical", 2'000'001'000}};
-  set_default(spec, "priority", kBuiltIn.contains(name) ? kBuiltIn.at(name) : 0);
-  set_default(spec, "preemptionPolicy", "PreemptLowerPriority");
+  set_default(spec, "priority", system_priority(name).value_or(0));
+  set_default(spec, "preemptionPolicy", kDefaultPreemptionPolicy);
 }
 
 void add_default_tolerations(Json& spec) {

@@ -6,29 +6,17 @@
 #include "engine/policy/admission/mutations.h"
 #include "engine/policy/admission/parameters.h"
 #include "engine/policy/admission/validations.h"
+#include "engine/policy/shared_types.h"
 
 namespace rendergate::admission {
 namespace {
 
 const Type& admission_type(std::string_view kind) {
-  static const Schema kSchema(R"(
-Meta: name string, ...;
-Object: apiVersion string, kind string, metadata Meta, status any;
-Requirement: key string, operator string, values []string;
-Selector: matchLabels {}string, matchExpressions []Requirement;
-Rule: apiGroups []string, apiVersions []string, resources []string, resourceNames []string, scope string,
-  operations [](CREATE|UPDATE|DELETE|CONNECT|*);
-Match: namespaceSelector Selector, objectSelector Selector, resourceRules []Rule, excludeResourceRules []Rule,
-  matchPolicy (Exact|Equivalent);
-Named: name string, expression string;
+  static const Schema kSchema(concat(kPolicyObjectTypes, kCelPolicyTypes, R"(
 ParamKind: apiVersion string, kind string;
-Spec: paramKind ParamKind, matchConstraints Match, matchConditions []Named, variables []Named, failurePolicy (Fail|Ignore);
-Validation: expression string, message string, messageExpression string, reason string;
-Annotation: key string, valueExpression string;
+Spec: <Matching, paramKind ParamKind;
 ValidatingSpec: <Spec, validations []Validation, auditAnnotations []Annotation;
 ValidatingAdmissionPolicy: <Object, spec ValidatingSpec;
-Expression: expression string;
-Mutation: patchType string, applyConfiguration Expression, jsonPatch Expression;
 MutatingSpec: <Spec, mutations []Mutation, reinvocationPolicy (Never|IfNeeded);
 MutatingAdmissionPolicy: <Object, spec MutatingSpec;
 ParamRef: name string, namespace string, selector Selector, parameterNotFoundAction string;
@@ -36,7 +24,7 @@ BindingSpec: policyName string, paramRef ParamRef, matchResources Match;
 ValidatingBindingSpec: <BindingSpec, validationActions [](Deny|Warn|Audit);
 ValidatingAdmissionPolicyBinding: <Object, spec ValidatingBindingSpec;
 MutatingAdmissionPolicyBinding: <Object, spec BindingSpec;
-)");
+)"));
   return *kSchema.find(kind);
 }
 
@@ -116,9 +104,8 @@ class AdmissionPolicy : public Policy {
       if (matched.matched) {
         guessed_namespace = run_binding(binding, request, matched.why, outcomes) || guessed_namespace;
       } else if (request.cli == nullptr && match_.needs_conversion(request)) {
-        outcomes.push_back(outcome_for(binding, Status::unevaluated,
-                                       "the API server would convert the object to a version that the policy names"));
-        outcomes.back().finding.hint = "list this version in the policy's apiVersions, or set matchPolicy: Exact";
+        outcomes.push_back(outcome_for(binding, Status::unevaluated, std::string(kNeedsConversion)));
+        outcomes.back().finding.hint = kNeedsConversionHint;
       } else if (request.explain) {
         outcomes.push_back(outcome_for(binding, Status::unmatched, matched.why));
       }

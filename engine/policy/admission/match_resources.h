@@ -7,6 +7,12 @@
 
 namespace rendergate::admission {
 
+// The reason and the way out for a request that `needs_conversion`.
+inline constexpr std::string_view kNeedsConversion =
+    "the API server would convert the object to a version that the policy names";
+inline constexpr std::string_view kNeedsConversionHint =
+    "list this version in the policy's apiVersions, or set matchPolicy: Exact";
+
 // `matchConstraints` or `matchResources`. With no `resourceRules` it matches every kind.
 class MatchResources {
  public:

@@ -1,6 +1,7 @@
 #include "engine/policy/admission/mutations.h"
 
 #include "engine/kube/api_types.h"
+#include "engine/kube/secret.h"
 #include "engine/patch/apply_configuration.h"
 #include "engine/patch/json_patch.h"
 
@@ -21,9 +22,8 @@ Json Mutation::apply(const RequestActivation& activation) const {
   } catch (const PatchTestFailed&) {
     return object;
   } catch (const PatchError& error) {
-    throw ExpressionError(concat("the patch cannot be applied: ", activation.read_secret()
-                                                                      ? "the cause is withheld, as a Secret was read"
-                                                                      : error.what()));
+    throw ExpressionError(
+        concat("the patch cannot be applied: ", activation.read_secret() ? kCauseWithheld : error.what()));
   }
 }
 

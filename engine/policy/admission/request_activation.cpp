@@ -1,6 +1,7 @@
 #include "engine/policy/admission/request_activation.h"
 
 #include "engine/base/unevaluated.h"
+#include "engine/kube/namespace_labels.h"
 #include "engine/kube/secret.h"
 #include "engine/policy/kyverno/request_variables.h"
 
@@ -81,7 +82,7 @@ cel::Value RequestActivation::namespace_object() const {
   guessed_namespace_ = !request_.cluster->complete();
   Json unlabelled = {{"apiVersion", "v1"}, {"kind", "Namespace"}};
   ensure_field(unlabelled, "metadata", "name") = request_.namespace_name;
-  ensure_field(unlabelled, "metadata", "labels", "kubernetes.io/metadata.name") = request_.namespace_name;
+  ensure_field(unlabelled, "metadata", "labels") = labels_of_unknown_namespace(request_.namespace_name);
   return cel::Value::own(std::move(unlabelled));
 }
 
@@ -122,8 +123,8 @@ cel::Value RequestActivation::evaluate(const cel::Program& program) const {
   }
   if (value.is_error()) {
     // A key can be made of a Secret's value.
-    throw ExpressionError(concat("the expression ", brief(trim(program.text())), " gives an error: ",
-                                 read_secret_ ? "the cause is withheld, as a Secret was read" : value.text()));
+    throw ExpressionError(concat("the expression ", brief(trim(program.text())),
+                                 " gives an error: ", read_secret_ ? kCauseWithheld : value.text()));
   }
   return value;
 }

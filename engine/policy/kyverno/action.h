@@ -39,9 +39,7 @@ Action compile_generation(const Cursor& generate);
 
 // For a part of a rule that the gate cannot evaluate.
 inline Action unevaluated_action(std::string reason) {
-  return [reason = std::move(reason)](const Scope&) -> Verdict {
-    throw Unevaluated(reason, std::string(kLeaveToKyverno));
-  };
+  return [reason = std::move(reason)](const Scope&) -> Verdict { throw Unevaluated(reason, kLeaveToKyverno); };
 }
 
 }  // namespace rendergate::kyverno

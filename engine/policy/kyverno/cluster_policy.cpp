@@ -85,19 +85,6 @@ class ClusterPolicy : public Policy {
         rules_, [&](const Rule& rule) { return rule.stage() == stage && rule.matcher().may_match(kind); });
   }
 
-  MatchResult match(const Rule& rule, const Request& request) const {
-    if (!namespace_name_.empty() && namespace_name_ != request.namespace_name) {
-      return {.why = request.explain ? "not matched: the Policy is for namespace " + namespace_name_ : ""};
-    }
-    MatchResult result = rule.matcher().match(request);
-    if (result.matched || result.guessed_namespace) {
-      if (const std::string* filter = installation_->filters.hiding(request)) {
-        return {.why = "excluded: Kyverno never sees it, by the resource filter " + *filter};
-      }
-    }
-    return result;
-  }
-
   void run(Stage stage, Request request, Outcomes& outcomes) const {
     request.received = request.received != nullptr ? request.received : request.object;
     for (const Rule& rule : rules_) {
@@ -105,7 +92,8 @@ class ClusterPolicy : public Policy {
           (request.withheld_rules != nullptr && request.withheld_rules->contains({name_, rule.name()}))) {
         continue;
       }
-      MatchResult matched = match(rule, request);
+      MatchResult matched =
+          installation_->match(request, namespace_name_, [&] { return rule.matcher().match(request); });
       Status status = Status::unmatched;
       if (matched.matched) {
         const std::size_t first = outcomes.size();

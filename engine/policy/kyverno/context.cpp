@@ -19,7 +19,7 @@ Scope::Loader network_loader(const std::string& name, std::string_view what) {
     if (is_left_to_values(scope, true)) {
       return std::nullopt;
     }
-    throw Unevaluated(reason, std::string(kLeaveToKyverno));
+    throw Unevaluated(reason, kLeaveToKyverno);
   };
 }
 

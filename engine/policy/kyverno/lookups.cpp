@@ -156,19 +156,26 @@ Json global_entry_data(const Json& entry, const Request& request, LookupNotes& n
   const Json& call = field(entry, "spec", "apiCall");
   if (text_at(call, "urlPath").empty() || !one_of(text_at(call, "method"), {"", "GET"})) {
     throw Unevaluated(concat("GlobalContextEntry ", name_of(entry), " needs a call to a service, or a POST"),
-                      "leave this rule to Kyverno in the cluster");
+                      kLeaveToKyverno);
   }
   return answer_api_call(text_at(call, "urlPath"), request, notes);
 }
 
 }  // namespace
 
+Outcome partial_list_warning(Finding finding, const LookupNotes& notes) {
+  finding.message =
+      concat("the rule saw only the render's ", notes.partial_lists.front(), "; the cluster may have more");
+  finding.hint = "add the cluster's to the facts, or set clusterComplete";
+  return {std::move(finding)};
+}
+
 Json answer_api_call(std::string_view url_path, const Request& request, LookupNotes& notes) {
   std::optional<ApiPath> path = ApiPath::parse(url_path);
   if (!path || path->group.ends_with("metrics.k8s.io")) {
     throw Unevaluated(concat("only a live cluster can answer ", notes.read_secret ? "this API call" : quote(url_path),
                              "; the gate answers for objects and lists of them"),
-                      "leave this rule to Kyverno in the cluster");
+                      kLeaveToKyverno);
   }
   return ApiLookup(std::move(*path), request, notes).answer();
 }

@@ -1,13 +1,10 @@
 #include "engine/policy/kyverno/policy_types.h"
+#include "engine/policy/shared_types.h"
 
 namespace rendergate::kyverno {
 
 const Type& policy_type(std::string_view name) {
-  static const Schema kSchema(R"(
-Meta: name string, namespace string, ...;
-Object: apiVersion string, kind string, metadata Meta, status any;
-Requirement: key string, operator string, values []string;
-Selector: matchLabels {}string, matchExpressions []Requirement;
+  static const Schema kSchema(concat(kPolicyObjectTypes, R"(
 Resources: kinds []string, name string, names []string, namespaces []string, annotations {}string, selector Selector,
   namespaceSelector Selector, operations [](CREATE|UPDATE|DELETE|CONNECT);
 Subject: kind (User|Group|ServiceAccount), name string, namespace string, apiGroup string;
@@ -31,9 +28,7 @@ PodSecurityExclusion: controlName string, images []string, restrictedField strin
 PodSecurity: level (privileged|baseline|restricted), version string, exclude []PodSecurityExclusion;
 Loop: list string, context []Context, preconditions any;
 ValidateEach: <Loop, elementScope bool, pattern any, anyPattern []any, deny Deny, foreach []ValidateEach;
-NamedExpression: name string, expression string;
-CelCheck: expression string, message string, messageExpression string, reason string;
-Cel: expressions []CelCheck, variables []NamedExpression, auditAnnotations any, paramKind any, paramRef any,
+Cel: expressions []Validation, variables []Named, auditAnnotations any, paramKind any, paramRef any,
   generate bool;
 Validate: message string, failureAction (Audit|Enforce|audit|enforce), failureActionOverrides []Override,
   allowExistingViolations bool, pattern any, anyPattern []any, deny Deny, foreach []ValidateEach,
@@ -53,9 +48,9 @@ Generate: <Generated, foreach []GenerateEach, synchronize bool, generateExisting
   orphanDownstreamOnPolicyDelete bool;
 
 Rule: name string, match Match, exclude Match, context []Context, preconditions any,
-  celPreconditions []NamedExpression, imageExtractors {}[]ImageExtractor, validate Validate, mutate Mutate,
+  celPreconditions []Named, imageExtractors {}[]ImageExtractor, validate Validate, mutate Mutate,
   generate Generate, verifyImages []any, reportProperties {}string, skipBackgroundRequests bool;
-Webhook: failurePolicy (Fail|Ignore), matchConditions []NamedExpression, timeoutSeconds int;
+Webhook: failurePolicy (Fail|Ignore), matchConditions []Named, timeoutSeconds int;
 PolicySpec: rules []Rule, admission bool, applyRules (All|One), background bool, emitWarning bool,
   failurePolicy (Fail|Ignore), generateExisting bool, generateExistingOnPolicyUpdate bool,
   mutateExistingOnPolicyUpdate bool, schemaValidation bool, useServerSideApply bool,
@@ -70,7 +65,7 @@ PolicyException: <Object, spec ExceptionSpec;
 Taint: key string, value string, effect (NoSchedule|PreferNoSchedule|NoExecute);
 NodeGroupSpec: labels {}string, taints []Taint, match Match, exclude Match, priority int, exclusive bool;
 NodeGroup: <Object, spec NodeGroupSpec;
-)");
+)"));
   return *kSchema.find(name);
 }
 

@@ -102,8 +102,7 @@ Verdict Rule::evaluate(Evaluation& evaluation) const {
   const auto failure = [&](Status status, std::string_view what, std::string_view cause, std::string hint = "") {
     // An expression or a path can be built from a Secret's values.
     const bool withheld = evaluation.notes.read_secret && evaluation.read_variables && status == Status::error;
-    Verdict verdict =
-        Verdict::because(status, concat(what, withheld ? "the cause is withheld, as a Secret was read" : cause));
+    Verdict verdict = Verdict::because(status, concat(what, withheld ? kCauseWithheld : cause));
     verdict.hint = std::move(hint);
     return verdict;
   };
@@ -168,10 +167,7 @@ Status Rule::apply(const Request& request, MatchResult& matched, Outcomes& outco
   }
   outcomes[first].side_effects = std::move(verdict.side_effects);
   if (!evaluation.notes.partial_lists.empty()) {
-    outcomes.push_back(
-        {finding(Status::warn, concat("the rule saw only the render's ", evaluation.notes.partial_lists.front(),
-                                      "; the cluster may have more"))});
-    outcomes.back().finding.hint = "add the cluster's to the facts, or set clusterComplete";
+    outcomes.push_back(partial_list_warning(finding(Status::warn), evaluation.notes));
   }
   return verdict.status;
 }

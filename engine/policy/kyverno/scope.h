@@ -10,9 +10,6 @@
 
 namespace rendergate::kyverno {
 
-inline constexpr std::string_view kLeaveToKyverno =
-    "set kyverno.inCluster if Kyverno runs this rule in the cluster, or leave the rule out";
-
 // One rule at work on one request.
 struct Evaluation {
   const Request& request;

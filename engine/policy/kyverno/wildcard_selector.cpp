@@ -1,13 +1,9 @@
 #include "engine/policy/kyverno/wildcard_selector.h"
 
 #include "engine/base/wildcard.h"
+#include "engine/kube/namespace_labels.h"
 
 namespace rendergate::kyverno {
-namespace {
-
-constexpr std::string_view kNameLabel = "kubernetes.io/metadata.name";
-
-}  // namespace
 
 bool has_entries_like(const StringMap& wanted, const Json& entries) {
   return std::ranges::all_of(wanted, [&](const auto& want) {
@@ -27,7 +23,8 @@ std::optional<WildcardSelector> WildcardSelector::read(const Cursor& selector) {
   const std::vector<Requirement>& all = whole.requirements();
   read.expressions_ = LabelSelector({all.begin() + std::ssize(read.labels_), all.end()});
   read.shown_ = whole.to_string();
-  read.needs_only_the_name_ = std::ranges::all_of(all, [](const Requirement& each) { return each.key == kNameLabel; });
+  read.needs_only_the_name_ =
+      std::ranges::all_of(all, [](const Requirement& each) { return each.key == kNamespaceNameLabel; });
   return read;
 }
 
@@ -39,9 +36,7 @@ bool WildcardSelector::matches_namespace(const Request& request, bool& guessed) 
     return matches(labels_of(*known));
   }
   guessed = guessed || (!needs_only_the_name_ && !request.cluster->complete());
-  Json labels;
-  ensure_field(labels, kNameLabel) = request.namespace_name;
-  return matches(labels);
+  return matches(labels_of_unknown_namespace(request.namespace_name));
 }
 
 }  // namespace rendergate::kyverno

@@ -113,7 +113,7 @@ Action compile_validation(const Cursor& spec) {
 Action compile_image_validation(const Cursor& /*spec*/) {
   return [](Evaluation& /*evaluation*/) -> Verdict {
     throw Unevaluated("the gate cannot evaluate an ImageValidatingPolicy, which needs an image registry",
-                      "leave this policy to Kyverno in the cluster");
+                      kyverno::kLeaveToKyverno);
   };
 }
 

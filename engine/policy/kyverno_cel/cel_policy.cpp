@@ -1,5 +1,6 @@
 #include "engine/policy/kyverno_cel/cel_policy.h"
 
+#include "engine/kube/secret.h"
 #include "engine/policy/admission/match_resources.h"
 #include "engine/policy/kyverno_cel/actions.h"
 #include "engine/policy/kyverno_cel/autogen.h"
@@ -141,16 +142,9 @@ class CelPolicy : public Policy {
   }
 
   kyverno::MatchResult match(const Variant& variant, const Request& request) const {
-    if (!namespace_name_.empty() && namespace_name_ != request.namespace_name) {
-      return {.why = request.explain ? "not matched: the policy is for namespace " + namespace_name_ : ""};
-    }
-    kyverno::MatchResult result = variant.match ? variant.match->match(request) : kyverno::MatchResult{.matched = true};
-    if (result.matched || result.guessed_namespace) {
-      if (const std::string* filter = installation_->filters.hiding(request)) {
-        return {.why = "excluded: Kyverno never sees it, by the resource filter " + *filter};
-      }
-    }
-    return result;
+    return installation_->match(request, namespace_name_, [&] {
+      return variant.match ? variant.match->match(request) : kyverno::MatchResult{.matched = true};
+    });
   }
 
   bool needs_conversion(const Variant& variant, const Request& request) const {
@@ -176,10 +170,8 @@ class CelPolicy : public Policy {
       if (matched.matched) {
         apply(variant, request, matched, outcomes);
       } else if (needs_conversion(variant, request)) {
-        outcomes.push_back(outcome_for(
-            variant,
-            {Status::unevaluated, "the API server would convert the object to a version that the policy names"}));
-        outcomes.back().finding.hint = "list this version in the policy's apiVersions, or set matchPolicy: Exact";
+        outcomes.push_back(outcome_for(variant, {Status::unevaluated, std::string(admission::kNeedsConversion)}));
+        outcomes.back().finding.hint = admission::kNeedsConversionHint;
       } else if (request.explain) {
         outcomes.push_back({finding(variant, Status::unmatched, matched.why)});
       }
@@ -213,9 +205,8 @@ class CelPolicy : public Policy {
     } catch (const Unevaluated& problem) {
       // The name of what was looked up can be made of a Secret's value.
       if (evaluation.read_secret() && role_.compile != compile_image_validation) {
-        return Verdict::because(
-            Status::unevaluated,
-            "the policy needs what the gate does not have; the cause is withheld, as a Secret was read");
+        return Verdict::because(Status::unevaluated,
+                                concat("the policy needs what the gate does not have; ", kCauseWithheld));
       }
       Verdict verdict = Verdict::because(Status::unevaluated, problem.what());
       verdict.hint = problem.way_out();
@@ -259,11 +250,8 @@ class CelPolicy : public Policy {
     outcomes[first].patched = std::move(verdict.patched);
     outcomes[first].side_effects = std::move(verdict.side_effects);
     matched.guessed_namespace = matched.guessed_namespace || evaluation.activation().guessed_namespace();
-    if (const Strings& lists = evaluation.effects().notes.partial_lists; !lists.empty()) {
-      outcomes.push_back(
-          {finding(variant, Status::warn,
-                   concat("the policy saw only the render's ", lists.front(), "; the cluster may have more"))});
-      outcomes.back().finding.hint = "add the cluster's to the facts, or set clusterComplete";
+    if (const kyverno::LookupNotes& notes = evaluation.effects().notes; !notes.partial_lists.empty()) {
+      outcomes.push_back(kyverno::partial_list_warning(finding(variant, Status::warn, ""), notes));
     }
   }
 

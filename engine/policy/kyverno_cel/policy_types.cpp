@@ -1,29 +1,17 @@
 #include "engine/policy/kyverno_cel/policy_types.h"
+#include "engine/policy/shared_types.h"
 
 namespace rendergate::kyverno_cel {
 
 const Type& policy_type(std::string_view kind) {
-  static const Schema kSchema(R"(
-Meta: name string, namespace string, ...;
-Object: apiVersion string, kind string, metadata Meta, status any;
-Requirement: key string, operator string, values []string;
-Selector: matchLabels {}string, matchExpressions []Requirement;
-Rule: apiGroups []string, apiVersions []string, resources []string, resourceNames []string, scope string,
-  operations [](CREATE|UPDATE|DELETE|CONNECT|*);
-Match: namespaceSelector Selector, objectSelector Selector, resourceRules []Rule, excludeResourceRules []Rule,
-  matchPolicy (Exact|Equivalent);
-Named: name string, expression string;
-Expression: expression string;
+  static const Schema kSchema(concat(kPolicyObjectTypes, kCelPolicyTypes, R"(
 Switch: enabled bool;
 Webhook: timeoutSeconds int;
-Spec: matchConstraints Match, matchConditions []Named, variables []Named, failurePolicy (Fail|Ignore),
-  webhookConfiguration Webhook;
+Spec: <Matching, webhookConfiguration Webhook;
 Controllers: controllers []string;
 Autogen: podControllers Controllers, validatingAdmissionPolicy Switch, mutatingAdmissionPolicy Switch;
 Evaluation: mode (Kubernetes|JSON), admission Switch, background Switch;
 
-Validation: expression string, message string, messageExpression string, reason string;
-Annotation: key string, valueExpression string;
 ValidatingSpec: <Spec, autogen Autogen, evaluation Evaluation, validations []Validation, auditAnnotations []Annotation,
   validationActions [](Deny|Warn|Audit);
 ValidatingPolicy: <Object, spec ValidatingSpec;
@@ -32,7 +20,6 @@ ImageSpec: <ValidatingSpec, attestations any, attestors any, credentials any, im
   validationConfigurations any;
 ImageValidatingPolicy: <Object, spec ImageSpec;
 
-Mutation: patchType string, applyConfiguration Expression, jsonPatch Expression;
 MutatingEvaluation: <Evaluation, mutateExisting Switch;
 Targets: <Match, expression string;
 MutatingSpec: <Spec, autogen Autogen, evaluation MutatingEvaluation, mutations []Mutation,
@@ -48,7 +35,7 @@ PolicyRef: name string, kind string;
 ExceptionSpec: policyRefs []PolicyRef, matchConditions []Named, images []string, allowedValues []string,
   reportResult (skip|pass);
 PolicyException: <Object, spec ExceptionSpec;
-)");
+)"));
   return *kSchema.find(kind);
 }
 

@@ -1,4 +1,5 @@
 #include "engine/policy/scheduling/peers.h"
+#include "engine/kube/namespace_labels.h"
 
 namespace rendergate::scheduling {
 namespace {
@@ -10,8 +11,8 @@ bool term_covers_namespace(const admission::Review& review, const Json& term, co
   }
   const Json* known = review.cluster.find_namespace(name);
   return contains(items_at(term, "namespaces"), Json(name)) ||
-         (selector != nullptr &&
-          LabelSelector::from_json(*selector).matches(known != nullptr ? labels_of(*known) : null_json()));
+         (selector != nullptr && LabelSelector::from_json(*selector).matches(
+                                     known != nullptr ? labels_of(*known) : labels_of_unknown_namespace(name)));
 }
 
 bool has_peer(const admission::Review& review, const Json& term) {

@@ -94,8 +94,7 @@ Value answer_lookup(const Call& call, std::string_view name, Lookup lookup) {
 Value get_resource(const Call& call) {
   const ResourceQuery query = read_resource_query(call, true);
   if (contains(query.type.plural, '/')) {
-    throw Unevaluated("resource.Get of a subresource needs a live cluster",
-                      "leave this policy to Kyverno in the cluster");
+    throw Unevaluated("resource.Get of a subresource needs a live cluster", kyverno::kLeaveToKyverno);
   }
   const auto path = collection_path(query);
   if (!path || !is_one_path_segment(query.subject.text())) {
@@ -127,10 +126,8 @@ Value list_resources(const Call& call) {
 }
 
 Value resource_type_of_kind(const Call& call) {
-  const std::string_view api_version = call.text(1);
-  const std::string_view group = contains(api_version, '/') ? api_version.substr(0, api_version.find('/')) : "";
   const Cluster& cluster = *host_of(call[0]).activation.request().cluster;
-  return cel::box(ResourceType{call.text(1), cluster.kind_info({group, call.text(2)}).plural});
+  return cel::box(ResourceType{call.text(1), cluster.kind_info({group_of(call.text(1)), call.text(2)}).plural});
 }
 
 Value get_global_entry(const Call& call) {

@@ -7,7 +7,7 @@ using cel::Call;
 using cel::Value;
 
 [[noreturn]] Value leave_to_cluster(std::string_view what) {
-  throw Unevaluated(std::string(what), "leave this policy to Kyverno in the cluster");
+  throw Unevaluated(std::string(what), kyverno::kLeaveToKyverno);
 }
 
 Value refuse_http_get(const Call& /*call*/) { leave_to_cluster("http.Get needs a call to a service"); }

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string_view>
+
+#include "engine/document/json.h"
+
+namespace rendergate {
+
+// The API server gives it to every namespace.
+inline constexpr std::string_view kNamespaceNameLabel = "kubernetes.io/metadata.name";
+
+// All that can be said of the labels of a namespace that is in neither the facts nor the render.
+inline Json labels_of_unknown_namespace(std::string_view name) {
+  Json labels;
+  ensure_field(labels, kNamespaceNameLabel) = name;
+  return labels;
+}
+
+}  // namespace rendergate
