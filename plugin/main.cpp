@@ -1,6 +1,8 @@
 #include <filesystem>
 
+#include "engine/base/parallel.h"
 #include "plugin/commands/commands.h"
+#include "plugin/system/processors.h"
 #include "plugin/system/watchdog.h"
 #include "plugin/wrapper/tool_call.h"
 #include "plugin/wrapper/wrapper.h"
@@ -8,6 +10,7 @@
 int main(int argc, char** argv) {
   const std::string name = argc > 0 ? std::filesystem::path(argv[0]).filename().string() : "";
   const rendergate::Strings words(argv + std::min(argc, 1), argv + argc);
+  rendergate::set_thread_limit(rendergate::usable_threads());
   if (rendergate::wrapper::is_wrapped_tool(name)) {
     return rendergate::wrapper::run_as(name, words);
   }

@@ -3,6 +3,9 @@
 namespace rendergate {
 namespace {
 
+// Most tables are never asked, so short ones are not worth sorting.
+constexpr std::size_t kLongestUnsorted = 512;
+
 LineTable::Place mix_place(LineTable::Place parent, std::uint64_t step) {
   const std::uint64_t mixed = (parent * 0x9E3779B97F4A7C15U + step + 1) * 0xBF58476D1CE4E5B9U;
   return mixed ^ (mixed >> 31U);
@@ -21,12 +24,19 @@ LineTable::Place LineTable::child_at(Place parent, const FieldPath::Step& step) 
 }
 
 void LineTable::seal() {
-  std::ranges::sort(lines_);
+  if (lines_.size() > kLongestUnsorted) {
+    std::ranges::sort(lines_);
+  }
   lines_.shrink_to_fit();
 }
 
 int LineTable::line_of(Place place) const {
   // Of a key written twice the last counts.
+  if (lines_.size() <= kLongestUnsorted) {
+    const auto last =
+        std::find_if(lines_.rbegin(), lines_.rend(), [&](const auto& each) { return each.first == place; });
+    return last != lines_.rend() ? last->second : 0;
+  }
   const auto after = std::ranges::upper_bound(lines_, place, {}, &std::pair<Place, int>::first);
   return after != lines_.begin() && std::prev(after)->first == place ? std::prev(after)->second : 0;
 }

@@ -2,7 +2,9 @@
 
 #include "engine/base/error.h"
 #include "engine/base/limits.h"
+#include "engine/base/parallel.h"
 #include "engine/base/unicode.h"
+#include "engine/document/common_yaml.h"
 #include "engine/document/json_parser.h"
 #include "engine/document/yaml_parser.h"
 
@@ -38,7 +40,7 @@ std::size_t leading_space(std::string_view text) {
 
 // kubectl reads line by line and ends each with LF, which shows in a block scalar.
 std::string with_plain_line_ends(std::string text) {
-  if (has_substring(text, "\r\n")) {
+  if (text.find('\r') != std::string::npos) {
     text = replace_all(text, "\r\n", "\n");
   }
   if (!text.ends_with('\n')) {
@@ -47,44 +49,94 @@ std::string with_plain_line_ends(std::string text) {
   return text;
 }
 
+struct StreamPart {
+  std::string_view text;
+  int first_line;
+};
+
 // kubectl cuts the stream at lines that start with --- before it parses anything. Such a line stays with the document
 // only if nothing stands between it and the last cut.
+class StreamCutter {
+ public:
+  StreamCutter(std::string_view text, const std::string& file, int first_line)
+      : text_(text), file_(file), line_(first_line) {}
+
+  // Stops early at a line that cannot be read, which the next call then refuses: errors come in the order of the text.
+  std::vector<StreamPart> take(std::size_t most) {
+    if (!problem_.empty()) {
+      throw Error(concat(file_, ':', line_, ": ", problem_));
+    }
+    std::vector<StreamPart> parts;
+    while (parts.size() < most && at_ < text_.size() && problem_.empty()) {
+      if (const auto part = next_part()) {
+        parts.push_back(*part);
+      }
+    }
+    return parts;
+  }
+
+  bool is_done() const { return at_ == text_.size(); }
+
+ private:
+  std::optional<StreamPart> next_part() {
+    const std::size_t start = at_;
+    const int first_line = line_;
+    while (at_ < text_.size()) {
+      const std::string_view line = text_.substr(at_, text_.find('\n', at_) + 1 - at_);
+      const std::size_t length = at_ - start;
+      problem_ = problem_of(line, length == 0);
+      if (!problem_.empty()) {
+        return std::nullopt;
+      }
+      at_ += line.size();
+      ++line_;
+      if (length > 0 && line.starts_with("---")) {
+        return StreamPart{text_.substr(start, length), first_line};
+      }
+    }
+    return StreamPart{text_.substr(start), first_line};
+  }
+
+  static std::string_view problem_of(std::string_view line, bool is_first) {
+    if (line.starts_with("\uFEFF") && !is_first) {
+      return "Kubernetes would read the byte order mark on this line as part of a key or value; remove it";
+    }
+    if (!line.starts_with("---")) {
+      return "";
+    }
+    const std::string_view rest = trim(line.substr(3 + leading_space(line.substr(3))));
+    const bool is_comment = rest.starts_with('#') && (is_first || !contains(rest, '\r'));
+    return rest.empty() || is_comment ? "" : "only a comment may follow --- on its line";
+  }
+
+  std::string_view text_;
+  const std::string& file_;
+  std::size_t at_ = 0;
+  int line_;
+  std::string_view problem_;
+};
+
 Documents read_yaml_stream(std::string raw_text, const std::string& file, int first_line = 1) {
-  const std::string whole = with_plain_line_ends(std::move(raw_text));
-  const std::string_view text = whole;
+  // A stream of empty documents must not take memory for each.
+  constexpr std::size_t kPartsAtOnce = 8192;
+  const std::string text = with_plain_line_ends(std::move(raw_text));
+  StreamCutter cutter(text, file, first_line);
   YamlParser parser(file);
   Documents documents;
-  std::size_t start = 0;
-  int start_line = first_line;
-  const auto parse_up_to = [&](std::size_t end) {
-    Document document = parser.parse(text.substr(start, end - start), start_line);
-    if (!document.value.is_null()) {
-      documents.push_back(std::move(document));
-    }
-  };
-  int line_number = first_line;
-  for (std::size_t at = 0; at < text.size(); ++line_number) {
-    const std::size_t next = text.find('\n', at) + 1;
-    const std::string_view line = text.substr(at, next - at);
-    if (line.starts_with("\uFEFF") && at != start) {
-      throw Error(
-          concat(file, ':', line_number,
-                 ": Kubernetes would read the byte order mark on this line as part of a key or value; remove it"));
-    }
-    if (line.starts_with("---")) {
-      const std::string_view rest = trim(line.substr(3 + leading_space(line.substr(3))));
-      if (!rest.empty() && (!rest.starts_with('#') || (at != start && contains(rest, '\r')))) {
-        throw Error(concat(file, ':', line_number, ": only a comment may follow --- on its line"));
-      }
-      if (at != start) {
-        parse_up_to(at);
-        start = next;
-        start_line = line_number + 1;
+  while (!cutter.is_done()) {
+    const std::vector<StreamPart> parts = cutter.take(kPartsAtOnce);
+    std::vector<std::optional<Document>> common(parts.size());
+    for_each_in_parallel(
+        parts.size(), [&](std::size_t i) { common[i] = read_common_yaml(parts[i].text, file, parts[i].first_line); },
+        kDocumentsPerBatch);
+    // The others share the limit on aliases, so they are read in order.
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+      Document document = common[i] ? std::move(*common[i]) : parser.parse(parts[i].text, parts[i].first_line);
+      if (!document.value.is_null()) {
+        documents.push_back(std::move(document));
       }
     }
-    at = next;
   }
-  parse_up_to(text.size());
   return documents;
 }
 

@@ -83,7 +83,7 @@ std::optional<Json> resolve_plain_scalar(std::string_view text) {
   if (text.empty()) {
     return Json();
   }
-  if (text.size() <= 5) {
+  if (text.size() <= 5 && contains(std::string_view("yYnNtTfFoO~.+-"), text[0])) {
     if (auto word = resolve_word(text)) {
       return word;
     }

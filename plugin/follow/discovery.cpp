@@ -3,12 +3,12 @@
 #include <set>
 
 #include "engine/base/error.h"
+#include "engine/base/parallel.h"
 #include "plugin/applicationset/application_set.h"
 #include "plugin/argocd/application.h"
 #include "plugin/flux/flux.h"
 #include "plugin/follow/progress.h"
 #include "plugin/render/api_versions.h"
-#include "plugin/system/parallel.h"
 
 namespace rendergate::follow {
 namespace {

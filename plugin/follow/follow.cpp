@@ -1,12 +1,12 @@
 #include "plugin/follow/follow.h"
 
 #include "engine/base/error.h"
+#include "engine/base/parallel.h"
 #include "engine/base/wildcard.h"
 #include "engine/kube/secret.h"
 #include "plugin/follow/app_judge.h"
 #include "plugin/follow/discovery.h"
 #include "plugin/follow/repository_rules.h"
-#include "plugin/system/parallel.h"
 
 namespace rendergate::follow {
 namespace {

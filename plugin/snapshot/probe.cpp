@@ -3,8 +3,8 @@
 #include <re2/re2.h>
 
 #include "engine/base/error.h"
+#include "engine/base/parallel.h"
 #include "engine/document/yaml_reader.h"
-#include "plugin/system/parallel.h"
 
 namespace rendergate::snapshot {
 namespace {
