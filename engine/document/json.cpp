@@ -7,6 +7,21 @@
 #include "engine/base/unicode.h"
 
 namespace rendergate {
+namespace {
+
+// Orders as a string does. Keys mostly differ in their first byte, which spares a call of memcmp.
+struct SoughtKey {
+  std::string_view text;
+
+  friend std::strong_ordering operator<=>(const SoughtKey& sought, const std::string& key) {
+    if (!sought.text.empty() && sought.text[0] != key[0]) {
+      return static_cast<unsigned char>(sought.text[0]) <=> static_cast<unsigned char>(key[0]);
+    }
+    return sought.text <=> key;
+  }
+};
+
+}  // namespace
 
 const Json& null_json() {
   static const Json kNull;
@@ -18,7 +33,7 @@ const Json* find_field(const Json& object, std::string_view key) {
   if (members == nullptr) {
     return nullptr;
   }
-  const auto found = members->find(key);
+  const auto found = members->find(SoughtKey{key});
   return found == members->end() ? nullptr : &found->second;
 }
 
@@ -76,6 +91,21 @@ void erase_field(Json& object, std::string_view key) {
       members->erase(found);
     }
   }
+}
+
+void discard(Json& value) {
+  if (auto* members = value.get_ptr<Json::object_t*>()) {
+    for (auto& [key, member] : *members) {
+      if (member.is_structured()) {
+        discard(member);
+      }
+    }
+    members->clear();
+  } else if (auto* items = value.get_ptr<Json::array_t*>()) {
+    std::ranges::for_each(*items, discard);
+    items->clear();
+  }
+  value = nullptr;
 }
 
 Json json_number(double value) {

@@ -58,6 +58,9 @@ Json::array_t& ensure_list(Json& value);
 Json* find_field(Json& object, std::string_view key);
 void erase_field(Json& object, std::string_view key);
 
+// Frees the value and leaves null. It is several times faster than the destructor, which allocates to avoid recursion.
+void discard(Json& value);
+
 // A whole number is stored as an integer, as it is after a trip through Go's JSON.
 Json json_number(double value);
 

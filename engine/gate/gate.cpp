@@ -2,6 +2,7 @@
 
 #include <deque>
 
+#include "engine/base/parallel.h"
 #include "engine/gate/generate.h"
 #include "engine/gate/mutate.h"
 #include "engine/gate/validate.h"
@@ -33,7 +34,7 @@ void add_facts(const Subjects& subjects, Cluster& cluster, const std::function<b
   }
 }
 
-std::vector<Generation> mutate_and_generate(Subjects& subjects, const Run& run, Cluster& cluster,
+std::vector<Generation> mutate_and_generate(Subjects& subjects, Run& run, Cluster& cluster,
                                             std::string_view default_namespace) {
   std::vector<ResourceId> rendered;
   for (const Subject& subject : subjects) {
@@ -41,13 +42,19 @@ std::vector<Generation> mutate_and_generate(Subjects& subjects, const Run& run, 
   }
   Generator generator(run, cluster, rendered);
   for (int round = 0; round < 3; ++round) {
-    std::set<ResourceId> changed;
+    std::vector<Subject*> due;
     for (Subject& subject : subjects) {
       if (mutation_round(subject) == round) {
-        mutate(subject, run);
-        if (&subject.judged() != &subject.authored()) {
-          changed.insert(subject.id());
-        }
+        due.push_back(&subject);
+      }
+    }
+    // The facts change only between rounds, so no subject depends on another of its round.
+    for_each_in_parallel(
+        due.size(), [&](std::size_t i) { mutate(*due[i], run); }, kDocumentsPerBatch);
+    std::set<ResourceId> changed;
+    for (const Subject* subject : due) {
+      if (&subject->judged() != &subject->authored()) {
+        changed.insert(subject->id());
       }
     }
     add_facts(subjects, cluster, [&](const Subject& subject) { return changed.contains(subject.id()); });
@@ -167,21 +174,23 @@ Judgement Gate::judge(Documents render, const Surroundings& surroundings) const 
   add_facts(subjects, cluster, [](const Subject&) { return true; });
   std::vector<Generation> generations = mutate_and_generate(subjects, run, cluster, default_namespace);
   const scheduling::Scheduler scheduler(cluster, policies_.node_groups());
-  std::vector<Placement> placements;
-  for (Subject& subject : subjects) {
-    if (std::optional<Placement> placement = validate(subject, run, scheduler)) {
-      placements.push_back(std::move(*placement));
+  std::vector<std::optional<Placement>> placements(subjects.size());
+  for_each_in_parallel(
+      subjects.size(), [&](std::size_t i) { placements[i] = validate(subjects[i], run, scheduler); },
+      kDocumentsPerBatch);
+
+  Judgement judgement{.generations = std::move(generations), .opaque_kinds = opaque_kinds_of(subjects, settings_)};
+  for (std::optional<Placement>& placement : placements) {
+    if (placement) {
+      judgement.placements.push_back(std::move(*placement));
     }
   }
-
-  Judgement judgement{.generations = std::move(generations),
-                      .placements = std::move(placements),
-                      .opaque_kinds = opaque_kinds_of(subjects, settings_)};
   for (const Result& warning : run.policies.warnings()) {
     if (surroundings.with_policy_warnings) {
       add_to_judgement(warning, settings_, judgement);
     }
   }
+  judgement.documents.reserve(subjects.size());
   for (Subject& subject : subjects) {
     std::move(subject).conclude(judgement);
   }

@@ -49,13 +49,14 @@ ResourceId Generator::id_of(const Json& object) const {
 void Generator::trigger(Subject& subject) {
   const std::optional<WorkloadKind>& kind = subject.workload();
   const std::string& namespace_name = subject.id().namespace_name;
-  if (!exists_when_pods_start(subject.judged())) {
+  if ((subject.policies().generating.empty() && run_.pod_policies.generating.empty()) ||
+      !exists_when_pods_start(subject.judged())) {
     return;
   }
-  if (!run_.policies_for(subject.id().kind).generating.empty() && !(kind && kind->is_bare_pod())) {
+  if (!subject.policies().generating.empty() && !(kind && kind->is_bare_pod())) {
     run_policies(subject, subject.request_for(as_served(subject.judged(), namespace_name)), false);
   }
-  if (kind && !run_.policies_for("Pod").generating.empty()) {
+  if (kind && !run_.pod_policies.generating.empty()) {
     Json pod = project_pod(subject.judged(), *kind, namespace_name, cluster_);
     finish_pod(pod, *kind);
     run_policies(subject, subject.request_for_pod(pod), !kind->is_bare_pod());
@@ -64,7 +65,7 @@ void Generator::trigger(Subject& subject) {
 
 void Generator::run_policies(Subject& subject, const Request& request, bool on_pod) {
   Outcomes outcomes;
-  for (const Policy* policy : run_.policies_for(kind_of(*request.object)).generating) {
+  for (const Policy* policy : (on_pod ? run_.pod_policies : subject.policies()).generating) {
     policy->generate(request, outcomes);
   }
   for (Outcome& outcome : outcomes) {

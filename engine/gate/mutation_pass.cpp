@@ -105,13 +105,15 @@ MutationPass::MutationPass(const Subject& subject, const Run& run, const Json& s
     : start(start) {
   const std::optional<WorkloadKind>& workload = subject.workload();
   const std::string& namespace_name = subject.id().namespace_name;
-  if (const KindPolicies& own = run.policies_for(subject.id().kind);
-      !own.mutating.empty() && !(workload && workload->is_bare_pod())) {
+  if (const KindPolicies& own = subject.policies(); !own.mutating.empty() && !(workload && workload->is_bare_pod())) {
     RequestMutation(*this, subject, as_served(start, namespace_name), false).run(own, withheld);
   }
-  if (const KindPolicies& for_pods = run.policies_for("Pod"); workload && !for_pods.mutating.empty()) {
+  const auto has_a_say = [&](const Policy* policy) {
+    return run.settings.explain || policy->mutates_pods_in(namespace_name);
+  };
+  if (workload && std::ranges::any_of(run.pod_policies.mutating, has_a_say)) {
     RequestMutation(*this, subject, project_pod(result(), *workload, namespace_name, run.cluster, names), true)
-        .run(for_pods, withheld);
+        .run(run.pod_policies, withheld);
   }
 }
 

@@ -26,16 +26,17 @@ FieldPath locate_in(const Json& authored, const FieldPath& path, const Json& roo
 
 }  // namespace
 
-const KindPolicies& Run::policies_for(std::string_view kind) const {
+const KindPolicies& Run::policies_for(std::string_view kind) {
   const auto found = policies_by_kind.find(kind);
   return found != policies_by_kind.end() ? found->second
                                          : policies_by_kind[std::string(kind)] = policies.for_kind(kind);
 }
 
-Subject::Subject(Document document, const Run& run, std::string_view default_namespace)
+Subject::Subject(Document document, Run& run, std::string_view default_namespace)
     : run_(&run),
       document_(std::move(document)),
       id_(ResourceId::of(authored(), run.cluster.namespace_for(authored(), default_namespace))),
+      policies_(&run.policies_for(id_.kind)),
       workload_(workload_kind_of(authored(), run.settings.pod_templates)) {}
 
 void Subject::set_mutated(Json emitted, Json judged, Strings rules) {

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/base/time.h"
 #include "engine/gate/policy_set.h"
 #include "engine/kube/workload.h"
 
@@ -15,19 +16,24 @@ struct Run {
   const Cluster& cluster;
   const User& user;
   const PolicySet& policies;
-  mutable std::map<std::string, KindPolicies, std::less<>> policies_by_kind;
+  std::string creation_time = format_time(Time::from_clock(settings.kyverno.now));
+  KindPolicies pod_policies = policies.for_kind("Pod");
+  std::map<std::string, KindPolicies, std::less<>> policies_by_kind;
 
-  const KindPolicies& policies_for(std::string_view kind) const;
+  const KindPolicies& policies_for(std::string_view kind);
 };
 
 // One object of the render on its way through the gate.
 class Subject {
  public:
-  Subject(Document document, const Run& run, std::string_view default_namespace);
+  Subject(Document document, Run& run, std::string_view default_namespace);
 
   const Json& authored() const { return document_.value; }
   const Source& source() const { return document_.source; }
   const ResourceId& id() const { return id_; }
+
+  // Those for its own kind.
+  const KindPolicies& policies() const { return *policies_; }
 
   // As the cluster will hold it.
   const Json& judged() const { return judged_.is_null() ? emitted() : judged_; }
@@ -62,6 +68,7 @@ class Subject {
   const Run* run_;
   Document document_;
   ResourceId id_;
+  const KindPolicies* policies_;
   std::optional<WorkloadKind> workload_;
   Json emitted_;
   Json judged_;

@@ -85,22 +85,22 @@ std::optional<Placement> validate(Subject& subject, const Run& run, const schedu
   report_misspelled_kind(subject);
   report_shape_problems(subject, subject.judged());
   Json served = as_served(subject.judged(), namespace_name);
-  add_system_fields(served, run.settings.kyverno.now);
+  add_system_fields(served, run.creation_time);
   Json pod;
   if (kind) {
     pod = project_pod(subject.judged(), *kind, namespace_name, run.cluster);
-    add_system_fields(pod, run.settings.kyverno.now);
+    add_system_fields(pod, run.creation_time);
   }
 
   admission::Review review{served, pod, kind ? &*kind : nullptr, namespace_name, run.cluster};
   admission::run_plugins(review);
   std::optional<scheduling::NodesByGroup> groups = kind ? scheduler.place(review) : std::nullopt;
   if (!(kind && kind->is_bare_pod())) {
-    run_validations(run.policies_for(subject.id().kind), subject.request_for(served), review.on_object);
+    run_validations(subject.policies(), subject.request_for(served), review.on_object);
   }
   if (kind) {
     finish_pod(pod, *kind);
-    run_validations(run.policies_for("Pod"), subject.request_for_pod(pod), review.on_pod);
+    run_validations(run.pod_policies, subject.request_for_pod(pod), review.on_pod);
   }
 
   for (Outcome& outcome : review.on_object) {
@@ -109,6 +109,8 @@ std::optional<Placement> validate(Subject& subject, const Run& run, const schedu
   for (Outcome& outcome : review.on_pod) {
     subject.report_on_pod(std::move(outcome), pod);
   }
+  discard(served);
+  discard(pod);
   return groups ? std::optional(Placement{subject.id(), std::move(*groups)}) : std::nullopt;
 }
 

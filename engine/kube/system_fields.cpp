@@ -1,6 +1,5 @@
 #include "engine/kube/system_fields.h"
 
-#include "engine/base/time.h"
 #include "engine/kube/pod.h"
 #include "engine/kube/projection.h"
 
@@ -32,9 +31,9 @@ std::string_view qos_class_of(const Json& spec) {
 
 }  // namespace
 
-void add_system_fields(Json& object, std::chrono::system_clock::time_point now) {
+void add_system_fields(Json& object, std::string_view creation_time) {
   ensure_field(object, "metadata", "uid") = kSecondPod.uid;
-  ensure_field(object, "metadata", "creationTimestamp") = format_time(Time::from_clock(now));
+  ensure_field(object, "metadata", "creationTimestamp") = creation_time;
   if (group_kind_of(object) == GroupKind{"", "Pod"}) {
     ensure_field(object, "metadata", "generation") = 1;
     ensure_field(object, "status", "phase") = "Pending";

@@ -73,6 +73,9 @@ class Policy {
   virtual bool validates(std::string_view /*kind*/) const { return false; }
   virtual bool generates(std::string_view /*kind*/) const { return false; }
 
+  // False only if no rule can mutate a Pod in this namespace, which then need not be projected.
+  virtual bool mutates_pods_in(std::string_view /*namespace_name*/) const { return mutates("Pod"); }
+
   // Each rule sees the object as the rule before it left it.
   virtual void mutate(const Request& /*request*/, Outcomes& /*outcomes*/) const {}
   virtual void validate(const Request& /*request*/, Outcomes& /*outcomes*/) const {}

@@ -43,6 +43,12 @@ class ClusterPolicy : public Policy {
   bool mutates(std::string_view kind) const override { return at_admission_ && has_rule(Stage::mutate, kind); }
   bool validates(std::string_view kind) const override { return has_rule(Stage::validate, kind); }
   bool generates(std::string_view kind) const override { return has_rule(Stage::generate, kind); }
+  bool mutates_pods_in(std::string_view namespace_name) const override {
+    return (namespace_name_.empty() || namespace_name_ == namespace_name) &&
+           std::ranges::any_of(rules_, [&](const Rule& rule) {
+             return rule.stage() == Stage::mutate && rule.matcher().included().may_match_pod_in(namespace_name);
+           });
+  }
   void mutate(const Request& request, Outcomes& outcomes) const override { run(Stage::mutate, request, outcomes); }
   void validate(const Request& request, Outcomes& outcomes) const override { run(Stage::validate, request, outcomes); }
   void generate(const Request& request, Outcomes& outcomes) const override { run(Stage::generate, request, outcomes); }

@@ -148,6 +148,13 @@ bool MatchBlock::may_match(std::string_view kind) const {
   return needs_all_ ? std::ranges::all_of(filters_, may) : std::ranges::any_of(filters_, may);
 }
 
+bool MatchBlock::may_match_pod_in(std::string_view namespace_name) const {
+  return std::ranges::any_of(filters_, [&](const ResourceFilter& filter) {
+    return (filter.namespaces.empty() || find_wildcard(filter.namespaces, namespace_name) != nullptr) &&
+           filter.may_match("Pod");
+  });
+}
+
 bool MatchBlock::matches(const Request& request, MatchResult& result) const {
   Strings reasons;
   for (const ResourceFilter& filter : filters_) {

@@ -56,6 +56,7 @@ class MatchBlock {
   explicit MatchBlock(const Cursor& block);
 
   bool may_match(std::string_view kind) const;
+  bool may_match_pod_in(std::string_view namespace_name) const;
   bool matches(const Request& request, MatchResult& result) const;
   const std::vector<ResourceFilter>& filters() const { return filters_; }
 

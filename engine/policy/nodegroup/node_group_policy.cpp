@@ -36,6 +36,10 @@ class NodeGroupPolicy : public Policy {
 
   bool mutates(std::string_view kind) const override { return kind == "Pod"; }
   bool validates(std::string_view kind) const override { return kind == "Pod"; }
+  bool mutates_pods_in(std::string_view namespace_name) const override {
+    return std::ranges::any_of(
+        groups_, [&](const NodeGroup& group) { return group.matcher.included().may_match_pod_in(namespace_name); });
+  }
 
   void mutate(const Request& request, Outcomes& outcomes) const override {
     const std::vector<const NodeGroup*> selecting = groups_selecting(request, outcomes);
