@@ -43,7 +43,7 @@ TEST_CASE("audit reports, blocks nothing and emits the render unmutated") {
       {.policies = one_rule_policy("p", "Pod", "mutate: {patchStrategicMerge: {metadata: {labels: {app: x}}}}"),
        .manifests = web_deployment(),
        .settings = {.audit = true, .strict = true}});
-  CHECK(judgement.summary.fail == 1);
+  CHECK(judgement.summary.fail == 2);
   CHECK_FALSE(judgement.denied());
   CHECK(judgement.documents.at(0).value == yaml(web_deployment()));
 }

@@ -77,6 +77,40 @@ TEST_CASE("the admission plugins refuse what the API server would") {
   }
 }
 
+TEST_CASE("a workload whose parts do not fit together is denied, and a missing field warns") {
+  const auto web_with = [](std::string_view from, std::string_view to) {
+    return replace_all(web_deployment(), from, to);
+  };
+  const std::string job = replace_all(web_with("apps/v1", "batch/v1"), "Deployment", "Job");
+  const std::string mounting = web_with("'app:1'", "'app:1', volumeMounts: [{name: data, mountPath: /data}]");
+  const std::string selector = "  selector: {matchLabels: {app: web}}\n";
+  const std::vector<std::array<std::string, 2>> cases = {
+      {web_with("{labels: {app: web}}", "{labels: {app: api}}"),
+       "fail! kube-apiserver/validation spec.selector: selects app=web, but the template's labels do not match"},
+      {web_with("{labels: {app: web}}", "{labels: {app: web, tier: front}}"), ""},
+      {web_with(selector, ""),
+       "warn kube-apiserver/validation spec.selector: is required, or the API server refuses the object"},
+      {web_with("name: app, ", ""),
+       "warn kube-apiserver/validation spec.template.spec.containers[0].name: is required, or the API server refuses "
+       "the object"},
+
+      {web_asking("", "restartPolicy: Never, "),
+       "fail! kube-apiserver/validation spec.template.spec.restartPolicy: must be Always in a Deployment"},
+      {replace_all(job, selector, ""),
+       "warn kube-apiserver/validation spec.template.spec.restartPolicy: must be Never or OnFailure, or the API server "
+       "refuses the object"},
+      {web_asking("", "volumes: [{name: data}, {name: data}], "),
+       R"(fail! kube-apiserver/validation spec.template.spec.volumes: has two volumes named "data")"},
+      {mounting,
+       "fail! kube-apiserver/validation spec.template.spec.containers[app].volumeMounts[data]: names no volume of the "
+       "pod"},
+      {replace_all(mounting, "Deployment", "StatefulSet") + "  volumeClaimTemplates: [{metadata: {name: data}}]\n", ""},
+  };
+  for (const auto& [manifests, wanted] : cases) {
+    CHECK(results_text(judge_yaml({"", "", manifests})) == wanted);
+  }
+}
+
 TEST_CASE("what is missing only warns unless the facts are complete") {
   CHECK(results_text(judge_yaml({.manifests = web_asking("", "serviceAccountName: gone, ")})) ==
         "warn kube-apiserver/ServiceAccount spec.template.spec.serviceAccountName: ServiceAccount default/gone is not "

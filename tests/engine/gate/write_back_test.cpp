@@ -80,7 +80,8 @@ TEST_CASE("a change that a template cannot hold denies") {
   }
   CHECK(
       results_text(with_pod_patch("{op: add, path: /metadata/labels/app, value: x}")) ==
-      "fail! p/r spec.template.metadata.labels: after the rule, the pod's labels no longer match the selector app=web");
+      "fail! p/r spec.template.metadata.labels: after the rule, the pod's labels no longer match the selector app=web\n"
+      "fail! kube-apiserver/validation spec.selector: selects app=web, but the template's labels do not match");
 }
 
 TEST_CASE("a refused change is blamed on its own rule alone") {
@@ -97,7 +98,8 @@ TEST_CASE("a change to one of a StatefulSet's pods denies") {
   const std::string policy =
       one_rule_policy("p", "Pod], names: [db-0", "mutate: {patchStrategicMerge: {spec: {hostUsers: false}}}");
   const std::string set =
-      "apiVersion: apps/v1\nkind: StatefulSet\nmetadata: {name: db}\nspec:\n  template: {}\n  replicas: ";
+      "apiVersion: apps/v1\nkind: StatefulSet\nmetadata: {name: db}\nspec:\n  selector: {matchLabels: {app: db}}\n"
+      "  template: {metadata: {labels: {app: db}}}\n  replicas: ";
   CHECK(results_text(judge_yaml({.policies = policy, .manifests = set + "1"})).empty());
   CHECK(results_text(judge_yaml({.policies = policy, .manifests = set + "2"})) ==
         "fail! p/r: the change depends on the pod's generated name, so a template cannot hold it");

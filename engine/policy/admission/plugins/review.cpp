@@ -14,6 +14,7 @@ void run_plugins(Review& review) {
       {"Priority", check_priority},
       {"RuntimeClass", check_runtime_class},
       {"validation", check_names},
+      {"validation", check_workload_fields},
       {"validation", check_resource_fields},
       {"validation", check_placement_fields},
       {"ResourceQuota", check_resource_quotas},

@@ -63,6 +63,7 @@ void check_service_account(Review& review);
 void check_priority(Review& review);
 void check_runtime_class(Review& review);
 void check_names(Review& review);
+void check_workload_fields(Review& review);
 void check_resource_fields(Review& review);
 void check_placement_fields(Review& review);
 void check_resource_quotas(Review& review);
