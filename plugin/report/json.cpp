@@ -1,5 +1,7 @@
 #include "plugin/report/report.h"
 
+#include "plugin/report/wording.h"
+
 namespace rendergate {
 namespace {
 
@@ -29,7 +31,7 @@ Json result_json(const Result& result) {
   }
   if (!result.file.empty()) {
     out["source"]["file"] = result.file;
-    if (const int line = result.line == 0 ? result.resource_line : result.line; line != 0) {
+    if (const int line = nearest_line(result); line != 0) {
       out["source"]["line"] = line;
     }
   }

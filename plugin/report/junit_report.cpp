@@ -78,7 +78,7 @@ std::string junit_report(const Report& report, const ReportStyle& /*style*/) {
   };
   if (report.apps && !report.apps->empty()) {
     for (const AppReport& app : *report.apps) {
-      suite_of(app.name);
+      suite_of(app.id());
     }
   } else {
     suite_of("");

@@ -8,7 +8,7 @@ Refusals::Refusals(const Report& report) {
   if (report.apps) {
     for (const AppReport& app : *report.apps) {
       if (app.verdict == AppReport::Verdict::unevaluated) {
-        unevaluated_apps_.insert(app.name);
+        unevaluated_apps_.insert(app.id());
       }
     }
   }

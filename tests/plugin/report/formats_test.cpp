@@ -167,6 +167,13 @@ TEST_CASE("report: JUnit") {
   CHECK(has_substring(junit_report(audited, {}), R"(<skipped message="Audit: spec.image: is latest. Fix: pin it.">)"));
 }
 
+TEST_CASE("report: an app that shares its name is known by its id") {
+  Report report = repository_report();
+  report.apps->at(1).qualified_name = report.judgement.results[0].app = "Application argocd/db";
+  CHECK(has_substring(junit_report(report, {}), R"(<testsuites tests="3" failures="1" errors="1" skipped="0">)"));
+  CHECK(sarif_run(report)["results"][0]["level"] == "error");
+}
+
 TEST_CASE("report: PolicyReport") {
   const std::string stream = policy_report(repository_report(), {});
   const auto documents = split(stream, "---\n");
