@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include <map>
 #include "engine/base/error.h"
 #include "engine/base/parallel.h"
 #include "plugin/applicationset/application_set.h"
@@ -126,7 +127,15 @@ class Discovery {
       namespace_name = unplaced ? "argocd" : parent.default_namespace;
       ensure_field(child.declaration.value, "metadata", "namespace") = namespace_name;
     }
-    if (!seen_.emplace(kind, namespace_name, child.name()).second) {
+    const auto [first, is_new] = seen_.try_emplace({kind, namespace_name, child.name()}, &declaration);
+    if (!is_new) {
+      // As when one run takes in the folders of two clusters.
+      if (field(first->second->value, "spec") != field(declaration.value, "spec")) {
+        parent.render.warnings.push_back(concat(
+            declaration.source.describe(), ": ", kind_of(declaration.value), ' ', namespace_name, '/', child.name(),
+            " was not followed, since one of that name with another spec is at ", first->second->source.describe(),
+            "; if they are for two clusters, follow each in a run of its own"));
+      }
       return;
     }
     if (depth_of(child) > kMostAppDepth) {
@@ -141,7 +150,7 @@ class Discovery {
   const Config& config_;
   Apps apps_;
   std::vector<App*> pending_;
-  std::set<std::tuple<AppKind, std::string, std::string>> seen_;
+  std::map<std::tuple<AppKind, std::string, std::string>, const Document*> seen_;
   Cluster known_;
   std::vector<const Json*> secrets_;
   Strings api_versions_;
