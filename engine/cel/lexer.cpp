@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/base/caret.h"
 #include "engine/base/unicode.h"
 #include "engine/cel/program.h"
 
@@ -195,22 +196,11 @@ std::vector<Token> tokenize(std::string_view expression) {
 }
 
 void refuse_at(std::string_view expression, std::size_t offset, std::string_view cause) {
-  constexpr std::size_t kShownOnEachSide = 80;
   expression = expression.substr(0, expression.find_last_not_of(" \t\r\n") + 1);
   offset = std::min(offset, expression.size());
   const std::size_t line_start = expression.substr(0, offset).rfind('\n') + 1;
-  std::u32string before = to_code_points(expression.substr(line_start, offset - line_start));
-  std::u32string after = to_code_points(expression.substr(offset, expression.find_first_of("\r\n", offset) - offset));
-  if (before.size() > kShownOnEachSide) {
-    before = U"..." + before.substr(before.size() - kShownOnEachSide);
-  }
-  if (after.size() > kShownOnEachSide) {
-    after = after.substr(0, kShownOnEachSide) + U"...";
-  }
-  std::u32string line = before + after;
-  std::replace_if(
-      line.begin(), line.end(), [](char32_t c) { return c < U' '; }, U' ');
-  throw SyntaxError(concat(cause, "\n  ", to_utf8(line), "\n  ", std::string(before.size(), ' '), '^'));
+  const std::string_view line = expression.substr(0, expression.find_first_of("\r\n", offset)).substr(line_start);
+  throw SyntaxError(with_caret(cause, line, offset - line_start));
 }
 
 }  // namespace rendergate::cel

@@ -3,6 +3,7 @@
 #include <array>
 #include <utility>
 
+#include "engine/base/caret.h"
 #include "engine/base/unicode.h"
 #include "engine/document/json_parser.h"
 #include "engine/jmespath/errors.h"
@@ -139,19 +140,7 @@ std::vector<Token> tokenize(std::string_view text, RawStrings raw_strings) {
 }
 
 void refuse_syntax(std::string_view text, std::size_t offset, std::string_view cause) {
-  constexpr std::size_t kReach = 80;
-  std::u32string before = to_code_points(text.substr(0, offset));
-  std::u32string after = to_code_points(text.substr(offset));
-  if (before.size() > kReach) {
-    before = U"..." + before.substr(before.size() - kReach);
-  }
-  if (after.size() > kReach) {
-    after = after.substr(0, kReach) + U"...";
-  }
-  std::u32string line = before + after;
-  std::ranges::replace_if(
-      line, [](char32_t c) { return c < U' '; }, U' ');
-  throw SyntaxError(concat(cause, "\n  ", to_utf8(line), "\n  ", std::string(before.size(), ' '), '^'));
+  throw SyntaxError(with_caret(cause, text, offset));
 }
 
 }  // namespace rendergate::jmespath

@@ -4,7 +4,7 @@
 #include <unordered_map>
 
 #include "engine/base/encoding.h"
-#include "engine/kube/namespace_labels.h"
+#include "engine/kube/namespace.h"
 #include "engine/kube/pod.h"
 #include "engine/kube/pod_resources.h"
 #include "engine/kube/resource.h"

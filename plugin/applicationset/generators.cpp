@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/document/go_values.h"
 #include "engine/document/yaml_reader.h"
 #include "engine/kube/selector.h"
 
@@ -175,24 +176,6 @@ ParameterSets generate_unfiltered(const Cursor& generator, const std::string& ki
                           : generate_from_merge(generator, context, depth);
 }
 
-// Unlike a label's, a parameter's value may be any text.
-LabelSelector post_selector(const Cursor& selector) {
-  std::vector<Requirement> requirements;
-  for (const auto& [key, value] : selector["matchLabels"].text_map()) {
-    requirements.push_back({.key = key, .op = "In", .values = {value}});
-  }
-  for (const Cursor& expression : selector["matchExpressions"].items()) {
-    Requirement requirement{.key = expression["key"].required_text(),
-                            .op = expression["operator"].choice({"In", "NotIn", "Exists", "DoesNotExist"}),
-                            .values = expression["values"].texts()};
-    if (requirement.values.empty() == one_of(requirement.op, {"In", "NotIn"})) {
-      expression.fail("must have values with In and NotIn, and none otherwise");
-    }
-    requirements.push_back(std::move(requirement));
-  }
-  return LabelSelector(std::move(requirements));
-}
-
 }  // namespace
 
 Strings generator_kinds(const Cursor& entry) {
@@ -217,7 +200,7 @@ Strings generator_kinds(const Cursor& entry) {
 }
 
 ParameterSets generate(const Cursor& entry, const std::string& kind, Context& context, int depth) {
-  const LabelSelector selector = post_selector(entry["selector"]);
+  const LabelSelector selector = LabelSelector::read(entry["selector"]);
   ParameterSets sets = generate_unfiltered(entry[kind], kind, context, depth);
   if (!selector.requirements().empty()) {
     std::erase_if(sets, [&](const Json& parameters) { return !selector.matches(flatten(parameters)); });

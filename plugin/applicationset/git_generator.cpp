@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/base/error.h"
+#include "engine/document/go_values.h"
 #include "engine/document/yaml_reader.h"
 #include "plugin/applicationset/generators.h"
 #include "plugin/system/boundary.h"

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "engine/base/error.h"
+#include "engine/kube/namespace.h"
 #include "engine/kube/resource.h"
 #include "plugin/argocd/located_source.h"
 #include "plugin/argocd/parameters.h"
@@ -129,8 +130,7 @@ Json managed_namespace_of(const Cursor& spec) {
   if (name.empty() || !contains(spec["syncPolicy"]["syncOptions"].texts(), "CreateNamespace=true")) {
     return nullptr;
   }
-  Json made{{"apiVersion", "v1"}, {"kind", "Namespace"}};
-  ensure_field(made, "metadata", "name") = name;
+  Json made = namespace_object(name);
   for (const std::string_view part : {"labels", "annotations"}) {
     for (const auto& [key, value] : spec["syncPolicy"]["managedNamespaceMetadata"][part].text_map()) {
       ensure_field(made, "metadata", part, key) = value;

@@ -5,6 +5,7 @@
 
 #include "engine/base/error.h"
 #include "engine/document/yaml_reader.h"
+#include "engine/kube/namespace.h"
 #include "engine/kube/resource.h"
 
 namespace rendergate::argocd {
@@ -125,8 +126,7 @@ void add_namespace_labels(const Json& labels, const std::string& name, Documents
     return group_kind_of(document.value) == GroupKind{"", "Namespace"} && name_of(document.value) == name;
   };
   if (std::ranges::none_of(documents, is_destination)) {
-    Json made{{"apiVersion", "v1"}, {"kind", "Namespace"}};
-    ensure_field(made, "metadata", "name") = name;
+    Json made = namespace_object(name);
     // Like a namespace that Argo CD manages, it outlives the app.
     ensure_field(made, "metadata", "annotations", "argocd.argoproj.io/sync-options") = "Prune=false,Delete=false";
     documents.insert(documents.begin(), Document{std::move(made), Source{.file = "namespace-labels"}});

@@ -1,5 +1,6 @@
 #include "plugin/commands/gating.h"
 
+#include "engine/kube/names.h"
 #include "engine/kube/owned_pods.h"
 #include "plugin/commands/source_options.h"
 #include "plugin/follow/follow.h"
@@ -22,10 +23,8 @@ std::optional<Seconds> timeout_option(const Arguments& arguments) {
 }
 
 std::string namespace_option(const Arguments& arguments) {
-  constexpr std::size_t kLongestName = 63;
   std::string name = arguments.value("namespace", "default");
-  if (name.size() > kLongestName || trim(name, "-") != name ||
-      name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-") != std::string::npos) {
+  if (dns_label_problem(name)) {
     throw UsageError(concat("--namespace: ", quote(name), " cannot be the name of a namespace"));
   }
   return name;

@@ -39,4 +39,8 @@ Render build_kustomization(const Document& kustomization, const fs::path& root, 
 Render render_helm_release(const Document& release, const Environment& environment);
 std::string release_namespace(const Json& release);
 
+// Who applies the objects of a Kustomization or a HelmRelease: the config's user if it sets one, else the object's
+// `serviceAccountName`, else its controller.
+std::string applying_user(const Json& object, const Settings& settings);
+
 }  // namespace rendergate::flux

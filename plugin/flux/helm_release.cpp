@@ -1,6 +1,7 @@
 #include "engine/base/error.h"
 #include "engine/base/hash.h"
 #include "engine/document/yaml_writer.h"
+#include "engine/kube/namespace.h"
 #include "plugin/flux/overlay.h"
 #include "plugin/flux/references.h"
 #include "plugin/flux/release_values.h"
@@ -177,8 +178,8 @@ Documents created_namespace(const Document& release, const Environment& environm
   if (environment.wait_for_optional) {
     throw MissingReference(concat("the Namespace ", name, " is not known"), "add it to the repository");
   }
-  Json object{
-      {"apiVersion", "v1"}, {"kind", "Namespace"}, {"metadata", {{"name", name}, {"labels", {{"name", name}}}}}};
+  Json object = namespace_object(name);
+  ensure_field(object, "metadata", "labels", "name") = name;
   return {Document{.value = std::move(object), .source = {.file = release.source.file, .line = release.source.line}}};
 }
 

@@ -1,6 +1,7 @@
 #include "plugin/flux/references.h"
 
 #include "engine/base/encoding.h"
+#include "engine/kube/user.h"
 
 namespace rendergate::flux {
 namespace {
@@ -56,7 +57,18 @@ StringMap entries_of(const Json& object) {
 
 }  // namespace
 
-bool holds_ciphertext(std::string_view text) { return has_substring(text, "ENC[AES256_GCM,"); }
+bool holds_ciphertext(std::string_view text) { return has_substring(text, kCiphertextPrefix); }
+
+std::string applying_user(const Json& object, const Settings& settings) {
+  if (settings.user != Settings().user) {
+    return settings.user;
+  }
+  if (const std::string& account = text_at(object, "spec", "serviceAccountName"); !account.empty()) {
+    return User::service_account(namespace_of(object), account).name;
+  }
+  const bool is_release = kind_of(object) == "HelmRelease";
+  return User::service_account("flux-system", is_release ? "helm-controller" : "kustomize-controller").name;
+}
 
 std::string title_of(const Json& object) { return title_from(kind_of(object), namespace_of(object), name_of(object)); }
 

@@ -1,5 +1,6 @@
 #include "plugin/flux/release_values.h"
 
+#include "engine/document/go_values.h"
 #include "engine/document/yaml_reader.h"
 #include "engine/document/yaml_writer.h"
 #include "plugin/flux/references.h"
@@ -62,12 +63,8 @@ Json read_values_entry(const std::string& text, const std::string& name, const C
 }  // namespace
 
 void merge_values(Json& values, const Json& over) {
-  for (const auto& [key, value] : members_of(over)) {
-    if (Json& held = ensure_field(values, key); held.is_object() && value.is_object()) {
-      merge_values(held, value);
-    } else {
-      held = value;
-    }
+  if (over.is_object()) {
+    override_with(values, over);
   }
 }
 

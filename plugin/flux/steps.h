@@ -19,6 +19,8 @@ Render build_unsubstituted(const Document& kustomization, const fs::path& root, 
 // Applies `postBuild` and adds its warnings. The documents keep their number and order.
 void substitute_variables(Render& render, const Document& kustomization, const Environment& environment);
 
+inline constexpr std::string_view kSubstitutionSwitch = "kustomize.toolkit.fluxcd.io/substitute";
+
 // Whether the object is labelled or annotated to be left alone by `postBuild`.
 bool disables_substitution(const Json& object);
 

@@ -178,8 +178,8 @@ void warn_of_idle_variables(Strings& warnings, const Document& document) {
 }  // namespace
 
 bool disables_substitution(const Json& object) {
-  constexpr std::string_view kKey = "kustomize.toolkit.fluxcd.io/substitute";
-  return text_at(labels_of(object), kKey) == "disabled" || text_at(annotations_of(object), kKey) == "disabled";
+  return text_at(labels_of(object), kSubstitutionSwitch) == "disabled" ||
+         text_at(annotations_of(object), kSubstitutionSwitch) == "disabled";
 }
 
 void substitute_variables(Render& render, const Document& kustomization, const Environment& environment) {

@@ -4,6 +4,7 @@
 
 #include "engine/kube/hooks.h"
 #include "engine/kube/workload.h"
+#include "plugin/flux/flux.h"
 
 namespace rendergate::follow {
 namespace {
@@ -67,10 +68,8 @@ AppJudge::AppJudge(const Gate& gate, const Settings& settings, const SyncOrder& 
 
 Surroundings AppJudge::surroundings_of(const App& app, const std::function<bool(const App&)>& counts) const {
   Surroundings surroundings{.default_namespace = app.default_namespace, .with_policy_warnings = app.parent == nullptr};
-  if (app.is_flux() && settings_.user == Settings().user) {
-    surroundings.user = User::service_account("flux-system", app.kind == AppKind::kustomization ? "kustomize-controller"
-                                                                                                : "helm-controller")
-                            .name;
+  if (app.is_flux()) {
+    surroundings.user = flux::applying_user(app.declaration.value, settings_);
   }
   for (const App* other : order_.apps()) {
     // Of an ancestor that is not all there yet, the waves up to the app's own are.

@@ -3,14 +3,10 @@
 #include <re2/re2.h>
 
 #include "engine/kube/api_path.h"
+#include "engine/kube/resource.h"
 
 namespace rendergate::snapshot {
 namespace {
-
-std::string group_in(std::string_view api_version) {
-  const std::size_t slash = api_version.find('/');
-  return std::string(slash == std::string_view::npos ? "" : api_version.substr(0, slash));
-}
 
 std::string unless_computed(const std::string& text) { return has_substring(text, "{{") ? "" : text; }
 
@@ -32,14 +28,14 @@ void add_cel_calls(const std::string& expression, std::vector<Lookup>& found) {
   std::string api_version;
   std::string plural;
   while (RE2::FindAndConsume(&rest, kCall, &api_version, &plural)) {
-    found.push_back({group_in(api_version), plural, ""});
+    found.push_back({std::string(group_of(api_version)), plural, ""});
   }
 }
 
 void add_lookups(const Json& value, std::vector<Lookup>& found) {
   add_cel_calls(text_of(value), found);
   if (const std::string& kind = text_at(value, "paramKind", "kind"); !kind.empty()) {
-    found.push_back({group_in(text_at(value, "paramKind", "apiVersion")), kind, ""});
+    found.push_back({std::string(group_of(text_at(value, "paramKind", "apiVersion"))), kind, ""});
   }
   for (const Json& entry : items_at(value, "context")) {
     if (const std::string& name = text_at(entry, "configMap", "name"); !name.empty()) {

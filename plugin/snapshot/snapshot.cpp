@@ -37,9 +37,9 @@ std::vector<ServedKind> read_served_kinds(std::string_view table) {
     std::vector<std::string_view> cells = split(row, " ");
     std::erase(cells, "");
     if (cells.size() >= 4) {
-      const auto parts = split(cells[cells.size() - 3], "/");
-      kinds.push_back({std::string(cells.front()), std::string(parts.size() > 1 ? parts.front() : ""),
-                       std::string(parts.back()), std::string(cells.back())});
+      const std::string_view api_version = cells[cells.size() - 3];
+      kinds.push_back({std::string(cells.front()), std::string(group_of(api_version)),
+                       std::string(version_of(api_version)), std::string(cells.back())});
     }
   }
   return kinds;

@@ -39,6 +39,11 @@ Strings scalar_texts(const Cursor& list) {
   return texts;
 }
 
+std::string api_version_in(const Cursor& map) {
+  const std::string group = member(map, "group").text();
+  return concat(group, group.empty() ? "" : "/", member(map, "version").text());
+}
+
 const Json::object_t& map_members(const Cursor& value) {
   if (value.present() && !value.json().is_object()) {
     value.fail(concat("must be a map, but is ", type_phrase(value.json())));

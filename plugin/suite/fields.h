@@ -20,6 +20,9 @@ void allow_members(const Cursor& map, const std::vector<std::string_view>& keys)
 std::string scalar_text(const Cursor& value);
 Strings scalar_texts(const Cursor& list);
 
+// Made of the members `group` and `version`.
+std::string api_version_in(const Cursor& map);
+
 // Empty if the value is absent. Anything but a map is refused.
 const Json::object_t& map_members(const Cursor& value);
 

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "engine/gate/policy_set.h"
+#include "engine/kube/namespace.h"
 
 namespace rendergate::suite {
 namespace {

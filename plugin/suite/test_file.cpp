@@ -14,9 +14,8 @@ constexpr auto kRulelessPolicyFlags = std::to_array<std::string_view>(
 
 ResourceId read_resource_spec(const Cursor& spec) {
   allow_members(spec, {"group", "version", "kind", "namespace", "subresource", "name"});
-  const std::string group = member(spec, "group").text();
-  return {concat(group, group.empty() ? "" : "/", member(spec, "version").text()), member(spec, "kind").text(),
-          scalar_text(member(spec, "namespace")), scalar_text(member(spec, "name"))};
+  return {api_version_in(spec), member(spec, "kind").text(), scalar_text(member(spec, "namespace")),
+          scalar_text(member(spec, "name"))};
 }
 
 User read_user(const Cursor& root) {

@@ -1,5 +1,7 @@
 #include "plugin/suite/values.h"
 
+#include "engine/kube/namespace.h"
+#include "engine/policy/kyverno/request_variables.h"
 #include "plugin/suite/fields.h"
 
 namespace rendergate::suite {
@@ -41,11 +43,6 @@ Json read_namespace_labels(const Cursor& entry) {
   return object;
 }
 
-std::string api_version_in(const Cursor& resource) {
-  const std::string group = member(resource, "group").text();
-  return concat(group, group.empty() ? "" : "/", member(resource, "version").text());
-}
-
 Subresource read_subresource(const Cursor& entry) {
   allow_members(entry, {"subresource", "parentResource"});
   const Cursor child = member(entry, "subresource");
@@ -56,22 +53,6 @@ Subresource read_subresource(const Cursor& entry) {
           .name = std::string(split(name, "/").back()),
           .parent_api_version = api_version_in(parent),
           .parent_kind = member(parent, "kind").text()};
-}
-
-// A key that holds dots is written in double quotes.
-Strings keys_of_dotted_name(std::string_view name) {
-  Strings keys(1);
-  bool quoted = false;
-  for (const char c : name) {
-    if (c == '"') {
-      quoted = !quoted;
-    } else if (c == '.' && !quoted) {
-      keys.emplace_back();
-    } else {
-      keys.back() += c;
-    }
-  }
-  return keys;
 }
 
 }  // namespace
@@ -118,27 +99,18 @@ CliInputs Values::inputs_for(std::string_view policy, std::string_view resource)
   return inputs;
 }
 
-Json namespace_object(std::string_view name) {
-  return {{"apiVersion", "v1"}, {"kind", "Namespace"}, {"metadata", {{"name", name}}}};
-}
-
 Json with_values(Json object, std::string_view variable, const Json& values) {
+  Json own;
   for (const auto& [name, value] : members_of(values)) {
-    Json* place = &object;
-    if (name.starts_with(concat(variable, '.'))) {
-      for (const std::string& key : keys_of_dotted_name(std::string_view(name).substr(variable.size() + 1))) {
-        place = &ensure_field(*place, key);
-      }
-    } else if (name != variable) {
-      continue;
-    }
-    if (place->is_object() && value.is_object()) {
-      place->update(value, true);
-    } else {
-      *place = value;
+    if (name == variable || name.starts_with(concat(variable, '.'))) {
+      own[name] = value;
     }
   }
-  return object;
+  const FieldPath place = FieldPath::from_dotted(variable);
+  Json variables;
+  place.ensure_in(variables) = std::move(object);
+  kyverno::overlay_values(variables, own);
+  return std::move(place.ensure_in(variables));
 }
 
 }  // namespace rendergate::suite

@@ -41,8 +41,6 @@ struct Values {
   CliInputs inputs_for(std::string_view policy, std::string_view resource) const;
 };
 
-Json namespace_object(std::string_view name);
-
 // The object with the values whose dotted names start with `variable`, such as "request.object", merged in.
 Json with_values(Json object, std::string_view variable, const Json& values);
 

@@ -168,6 +168,13 @@ def test_each_controller_is_the_user_and_a_random_chart_is_patched(shop):
     assert notes["metadata"]["labels"] == {"by": "helm-controller"}
 
 
+def test_charts_see_the_version_of_a_snapshot(shop):
+    template = json.dumps(config_map(minor="{{ fail .Capabilities.KubeVersion.Minor }}"))
+    snapshot = {"apiVersion": "rendergate/v1", "kind": "Snapshot", "spec": {"kubeVersion": "v1.29.4"}}
+    write(shop.folder, {"snapshot.yaml": snapshot, "charts/notes/templates/version.yaml": template})
+    assert "): 29" in shop.push("--dry-run", "--cluster", shop.folder / "snapshot.yaml").exits(2).err
+
+
 def test_variables_are_substituted_once(shop):
     write(shop.app, {"extra.yaml": config_map(script="echo $${HOME} ${domain}")})
     shop.push().exits(0)

@@ -96,6 +96,31 @@ def test_flux_facts_follow_depends_on_and_the_bootstrap_ends(follow):
     assert blocking(follow({"root": root, **folders}, code=1)) == [("agent", "ordering")]
 
 
+def test_a_kustomization_applies_as_its_service_account(follow):
+    need("kustomize")
+    controller = {"kind": "ServiceAccount", "name": "kustomize-controller", "namespace": "flux-system"}
+    rule = {**NO_SECRETS_RULE, "exclude": {"subjects": [controller]}}
+    policy = {**NO_SECRETS, "spec": {**NO_SECRETS["spec"], "rules": [rule]}}
+    app = kustomization("shop")
+    folders = {"root": [SOURCE, policy, app], "shop": [manifest("v1", "Secret", "s")]}
+    follow(folders, code=0)
+    app["spec"]["serviceAccountName"] = "tenant"
+    assert blocking(follow(folders, code=1)) == [("shop", "policy")]
+
+
+def test_a_second_app_of_one_name_is_not_passed_in_silence(follow):
+    folders = {
+        "root": [application("prod"), application("staging")],
+        "prod": [application("shop")],
+        "shop": [manifest("v1", "ConfigMap", "c")],
+        "agent": [AGENT],
+    }
+    follow({**folders, "staging": [application("shop")]}, "--strict", code=0)
+    report = follow({**folders, "staging": [application("shop", path="agent")]}, "--strict", code=1)
+    assert blocking(report) == [("staging", "render")]
+    assert "Application cni/shop was not followed" in report["results"][0]["message"]
+
+
 def test_exceptions_count_only_in_the_named_namespace(follow, tmp_path):
     spec = {"exceptions": [{"policyName": "p", "ruleNames": ["r"]}], "match": {"resources": {"kinds": ["Secret"]}}}
     folders = {

@@ -1,20 +1,8 @@
+#include "engine/base/clean_path.h"
 #include "engine/gotemplate/functions/families.h"
 
 namespace rendergate::gotemplate {
 namespace {
-
-std::string cleaned_path(std::string_view path) {
-  const bool rooted = path.starts_with('/');
-  std::vector<std::string_view> kept;
-  for (const std::string_view part : split(path, "/")) {
-    if (part == ".." && !kept.empty() && kept.back() != "..") {
-      kept.pop_back();
-    } else if (!part.empty() && part != "." && !(rooted && part == "..")) {
-      kept.push_back(part);
-    }
-  }
-  return rooted ? "/" + join(kept, "/") : kept.empty() ? "." : join(kept, "/");
-}
 
 Value last_segment(const Call& call) {
   const std::string_view path = trim(call.text(0), "/");
@@ -36,8 +24,8 @@ Functions path_functions() {
   return {
       {"base osBase", 1, 1, last_segment},
       {"dir osDir", 1, 1,
-       [](const Call& call) -> Value { return cleaned_path(call.text(0).substr(0, call.text(0).rfind('/') + 1)); }},
-      {"clean osClean", 1, 1, [](const Call& call) -> Value { return cleaned_path(call.text(0)); }},
+       [](const Call& call) -> Value { return clean_path(call.text(0).substr(0, call.text(0).rfind('/') + 1)); }},
+      {"clean osClean", 1, 1, [](const Call& call) -> Value { return clean_path(call.text(0)); }},
       {"ext osExt", 1, 1, path_extension},
       {"isAbs osIsAbs", 1, 1, [](const Call& call) -> Value { return call.text(0).starts_with('/'); }},
   };

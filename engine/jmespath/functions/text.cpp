@@ -1,3 +1,4 @@
+#include "engine/base/clean_path.h"
 #include "engine/base/letter_case.h"
 #include "engine/base/limits.h"
 #include "engine/base/unicode.h"
@@ -86,22 +87,7 @@ Json text_to_boolean(const Call& call) {
   return word == "true";
 }
 
-Json canonical_path(const Call& call) {
-  const std::string& path = call.text(0);
-  if (path.empty()) {
-    return path;
-  }
-  const bool rooted = path.starts_with('/');
-  std::vector<std::string_view> kept;
-  for (const std::string_view part : split(path, "/")) {
-    if (part == ".." && !kept.empty() && kept.back() != "..") {
-      kept.pop_back();
-    } else if (!part.empty() && part != "." && (part != ".." || !rooted)) {
-      kept.push_back(part);
-    }
-  }
-  return kept.empty() && !rooted ? "." : concat(rooted ? "/" : "", join(kept, "/"));
-}
+Json canonical_path(const Call& call) { return call.text(0).empty() ? "" : clean_path(call.text(0)); }
 
 }  // namespace
 

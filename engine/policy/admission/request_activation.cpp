@@ -1,7 +1,7 @@
 #include "engine/policy/admission/request_activation.h"
 
 #include "engine/base/unevaluated.h"
-#include "engine/kube/namespace_labels.h"
+#include "engine/kube/namespace.h"
 #include "engine/kube/secret.h"
 #include "engine/policy/kyverno/request_variables.h"
 
@@ -80,8 +80,7 @@ cel::Value RequestActivation::namespace_object() const {
     return cel::Value::borrow(*known);
   }
   guessed_namespace_ = !request_.cluster->complete();
-  Json unlabelled = {{"apiVersion", "v1"}, {"kind", "Namespace"}};
-  ensure_field(unlabelled, "metadata", "name") = request_.namespace_name;
+  Json unlabelled = rendergate::namespace_object(request_.namespace_name);
   ensure_field(unlabelled, "metadata", "labels") = labels_of_unknown_namespace(request_.namespace_name);
   return cel::Value::own(std::move(unlabelled));
 }

@@ -1,11 +1,9 @@
 #include "engine/policy/kyverno/membership.h"
 
-#include <array>
-#include <charconv>
-#include <cmath>
 #include <set>
 
 #include "engine/base/wildcard.h"
+#include "engine/document/go_values.h"
 #include "engine/document/json_parser.h"
 #include "engine/policy/kyverno/value_pattern.h"
 
@@ -13,33 +11,9 @@ namespace rendergate::kyverno {
 namespace {
 
 // Members are compared as Go prints them, and every number is a float there: a million is "1e+06".
-std::string member_text(const Json& value) {
-  if (value.is_number()) {
-    const double number = value.get<double>();
-    const bool plain = number == 0 || (std::abs(number) >= 1e-4 && std::abs(number) < 1e6);
-    std::array<char, 32> buffer{};
-    const auto format = plain ? std::chars_format::fixed : std::chars_format::scientific;
-    return {buffer.data(), std::to_chars(buffer.begin(), buffer.end(), number, format).ptr};
-  }
-  if (value.is_structured()) {
-    Strings parts;
-    for (const Json& item : items_of(value)) {
-      parts.push_back(member_text(item));
-    }
-    for (const auto& [name, member] : members_of(value)) {
-      parts.push_back(concat(name, ':', member_text(member)));
-    }
-    return concat(value.is_object() ? "map[" : "[", join(parts, " "), ']');
-  }
-  if (value.is_null()) {
-    return "<nil>";
-  }
-  return value.is_string() ? text_of(value) : to_json_text(value);
-}
-
 Strings member_texts(const Json& list) {
   Strings texts(items_of(list).size());
-  std::ranges::transform(items_of(list), texts.begin(), member_text);
+  std::ranges::transform(items_of(list), texts.begin(), go_text);
   return texts;
 }
 
@@ -88,7 +62,7 @@ std::optional<bool> scalar_is_member(const Json& key, const Json& value, SetSynt
   if (key.is_null() || key.is_object() || (!value.is_array() && !value.is_string())) {
     return std::nullopt;
   }
-  const std::string text = member_text(key);
+  const std::string text = go_text(key);
   if (value.is_array()) {
     return MemberSet(member_texts(value)).has(text);
   }
@@ -129,7 +103,7 @@ bool holds_for_keys(const Json& key, const Json& value, KeysWanted wanted, bool 
     }
     members = members_in_text(text, SetSyntax::current);
   } else if (wanted == KeysWanted::any && (value.is_number() || value.is_boolean())) {
-    members = Strings{member_text(value)};
+    members = Strings{go_text(value)};
   }
   if (!members) {
     return false;

@@ -1,5 +1,6 @@
 #include "engine/policy/kyverno/request_variables.h"
 
+#include "engine/document/go_values.h"
 #include "engine/kube/projection.h"
 #include "engine/kube/rbac.h"
 
@@ -20,16 +21,6 @@ FieldPath parse_variable_name(std::string_view name) {
     }
   }
   return path / key;
-}
-
-void merge_maps(Json& into, const Json& value) {
-  if (!into.is_object() || !value.is_object()) {
-    into = value;
-    return;
-  }
-  for (const auto& [key, member] : members_of(value)) {
-    merge_maps(into[key], member);
-  }
 }
 
 // What only a real admission request has.
@@ -94,7 +85,7 @@ Json admission_request(const Request& request) {
 
 void overlay_values(Json& variables, const Json& values) {
   for (const auto& [name, value] : members_of(values)) {
-    merge_maps(parse_variable_name(name).ensure_in(variables), value);
+    override_with(parse_variable_name(name).ensure_in(variables), value);
   }
 }
 

@@ -1,7 +1,7 @@
 #include "engine/policy/kyverno/wildcard_selector.h"
 
 #include "engine/base/wildcard.h"
-#include "engine/kube/namespace_labels.h"
+#include "engine/kube/namespace.h"
 
 namespace rendergate::kyverno {
 

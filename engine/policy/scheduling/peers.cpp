@@ -1,5 +1,5 @@
 #include "engine/policy/scheduling/peers.h"
-#include "engine/kube/namespace_labels.h"
+#include "engine/kube/namespace.h"
 
 namespace rendergate::scheduling {
 namespace {

@@ -5,6 +5,7 @@
 #include "engine/document/yaml_reader.h"
 #include "engine/document/yaml_writer.h"
 #include "plugin/flux/push/safeguards.h"
+#include "plugin/flux/references.h"
 #include "plugin/system/output.h"
 #include "plugin/system/process.h"
 
@@ -16,7 +17,7 @@ using TextsByValue = std::map<Json, std::string>;
 void note_encrypted_file(const fs::path& file, TextsByValue& texts) {
   try {
     std::string text = read_file(file, file.string());
-    if (!has_substring(text, kCiphertextPrefix)) {
+    if (!holds_ciphertext(text)) {
       return;
     }
     if (Documents documents = read_documents(text, file.string()); documents.size() == 1) {

@@ -5,10 +5,11 @@
 
 #include "engine/gate/gate.h"
 #include "engine/gate/subject.h"
-#include "plugin/commands/gating.h"
+#include "plugin/config/rules.h"
 #include "plugin/flux/push/post_renderer.h"
 #include "plugin/flux/push/safeguards.h"
 #include "plugin/flux/references.h"
+#include "plugin/snapshot/record.h"
 
 namespace rendergate::flux {
 namespace {
@@ -45,12 +46,17 @@ struct Batch {
 
 class GatedBuild {
  public:
-  GatedBuild(const fs::path& root, const Documents& beside, const Sources& sources, const Config& config)
-      : root_(root), sources_(sources), config_(config), report_{.audit = config.settings.audit} {
+  GatedBuild(const fs::path& root, const Documents& beside, Documents facts, const Sources& sources,
+             const Config& config)
+      : root_(root),
+        sources_(sources),
+        config_(config),
+        gate_(config.settings, load_policies(config, {.root = root}), facts),
+        report_{.audit = config.settings.audit} {
     for (const Document& document : beside) {
       given_.add(document.value, "flux-system");
     }
-    for (Document& fact : unwrap_lists(load_facts(config, {.root = root}))) {
+    for (Document& fact : facts) {
       given_.add(std::move(fact.value));
     }
   }
@@ -66,7 +72,7 @@ class GatedBuild {
       }
     };
     protect(documents);
-    documents = gate({std::move(documents), user_for(kustomization.value, "kustomize-controller"), "default"});
+    documents = gate({std::move(documents), applying_user(kustomization.value, config_.settings), "default"});
     append_documents(documents, std::move(generated_));
     // Mutations and patches bring text of their own.
     protect(documents);
@@ -92,15 +98,6 @@ class GatedBuild {
     }
     warn(kustomization, render.warnings);
     return unwrap_lists(std::move(render.documents));
-  }
-
-  std::string user_for(const Json& object, std::string_view controller) const {
-    if (config_.settings.user != Settings().user) {
-      return config_.settings.user;
-    }
-    const std::string& account = text_at(object, "spec", "serviceAccountName");
-    return account.empty() ? concat("system:serviceaccount:flux-system:", controller)
-                           : concat("system:serviceaccount:", namespace_of(object), ':', account);
   }
 
   // Gives the documents in their order and as they are to be applied, then those that rules generate.
@@ -161,7 +158,7 @@ class GatedBuild {
   bool gate_chart(Document& release, int depth) {
     Render render = render_chart(release);
     warn(release, render.warnings);
-    const Batch batch{std::move(render.documents), user_for(release.value, "helm-controller"),
+    const Batch batch{std::move(render.documents), applying_user(release.value, config_.settings),
                       release_namespace(release.value), depth};
     Documents mutated = gate(batch);
     // A post-renderer cannot add objects, so generated ones are published beside the release.
@@ -245,7 +242,7 @@ class GatedBuild {
   const fs::path& root_;
   const Sources& sources_;
   const Config& config_;
-  Gate gate_ = load_gate(config_, {.root = root_});
+  Gate gate_;
   Cluster given_{config_.settings.kube_version, config_.settings.cluster_complete};
   Cluster known_ = Cluster::above(given_);
   std::deque<Json> applied_;
@@ -259,7 +256,9 @@ class GatedBuild {
 
 Report gate_kustomization(const Document& kustomization, const Documents& beside, const fs::path& root,
                           const Sources& sources, const Config& config) {
-  return GatedBuild(root, beside, sources, config).run(kustomization);
+  Documents facts = load_facts(config, {.root = root});
+  const Config versioned = snapshot::with_recorded_version(config, facts);
+  return GatedBuild(root, beside, std::move(facts), sources, versioned).run(kustomization);
 }
 
 }  // namespace rendergate::flux

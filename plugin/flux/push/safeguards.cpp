@@ -5,12 +5,11 @@
 #include "engine/base/encoding.h"
 #include "engine/base/error.h"
 #include "engine/kube/resource.h"
+#include "plugin/flux/references.h"
 #include "plugin/flux/steps.h"
 
 namespace rendergate::flux {
 namespace {
-
-constexpr std::string_view kSubstitutionSwitch = "kustomize.toolkit.fluxcd.io/substitute";
 
 using TextTest = bool (*)(std::string_view);
 

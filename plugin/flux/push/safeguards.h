@@ -7,8 +7,6 @@
 // What keeps an object the same when kustomize-controller reads it a second time, from the artifact.
 namespace rendergate::flux {
 
-inline constexpr std::string_view kCiphertextPrefix = "ENC[AES256_GCM,";
-
 bool has_sops_metadata(const Json& object);
 
 // Throws Error, naming the object and the field, if it holds a stand-in for an encrypted value, or a value that Flux

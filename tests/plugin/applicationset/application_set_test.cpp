@@ -1,5 +1,6 @@
 #include "plugin/applicationset/application_set.h"
 
+#include "engine/document/go_values.h"
 #include "plugin/applicationset/parameters.h"
 #include "tests/plugin/files.h"
 

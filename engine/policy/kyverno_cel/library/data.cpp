@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "engine/base/hash.h"
+#include "engine/document/go_values.h"
 #include "engine/jmespath/expression.h"
 #include "engine/policy/kyverno_cel/library/families.h"
 
@@ -13,17 +14,6 @@ using cel::Value;
 template <std::string (*kDigest)(std::string_view)>
 Value digest_of_text(const Call& call) {
   return Value::string(kDigest(cel::scanned_text(call, 0)));
-}
-
-// Go reads every number of a document as a double.
-void make_numbers_real(Json& value) {
-  if (value.is_number()) {
-    value = value.get<double>();
-  } else if (value.is_structured()) {
-    for (Json& part : value) {
-      make_numbers_real(part);
-    }
-  }
 }
 
 Value decode_document(const Call& call, std::string_view name, std::string_view expression) {
@@ -78,9 +68,7 @@ Value lists_to_map(const Call& call) {
 Value run_jmespath(std::string_view name, std::string_view expression, const std::string& text,
                    std::optional<std::chrono::system_clock::time_point> now) {
   try {
-    Json result = jmespath::Expression(expression).evaluate(text, {.now = now});
-    make_numbers_real(result);
-    return Value::own(std::move(result));
+    return Value::own(with_floats(jmespath::Expression(expression).evaluate(text, {.now = now})));
   } catch (const jmespath::EvaluationError& error) {
     // The message starts with the function's name in JMESPath.
     const std::string_view message = error.what();

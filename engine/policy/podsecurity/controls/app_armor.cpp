@@ -4,12 +4,7 @@ namespace rendergate::podsecurity {
 
 // Baseline: AppArmor may not be switched off, by the field or by the annotation that came before it.
 void check_app_armor(const Pod& pod, Found& found) {
-  for (const Field& context : pod.all_contexts()) {
-    const Field profile = context["appArmorProfile"];
-    if (const Field type = profile["type"]; profile.present() && !is_confined(type)) {
-      found.add(type, state_of("appArmorProfile.type", type) + "; it must be RuntimeDefault or Localhost");
-    }
-  }
+  check_profile_confines(pod, "appArmorProfile", found);
   for (const auto& [key, value] : members_of(pod.annotations().json())) {
     if (!key.starts_with("container.apparmor.security.beta.kubernetes.io/")) {
       continue;

@@ -24,7 +24,15 @@ void check_sysctls(const Pod& pod, Found& found);
 void check_volume_types(const Pod& pod, Found& found);
 void check_windows_host_process(const Pod& pod, Found& found);
 
-// Whether the type of a seccomp or AppArmor profile confines the container.
-inline bool is_confined(const Field& type) { return one_of(type.text(), {"RuntimeDefault", "Localhost"}); }
+// `name` is seccompProfile or appArmorProfile. Wherever it is set, it must confine the container.
+inline void check_profile_confines(const Pod& pod, std::string_view name, Found& found) {
+  for (const Field& context : pod.all_contexts()) {
+    const Field profile = context[name];
+    if (const Field type = profile["type"];
+        profile.present() && !one_of(type.text(), {"RuntimeDefault", "Localhost"})) {
+      found.add(type, state_of(concat(name, ".type"), type) + "; it must be RuntimeDefault or Localhost");
+    }
+  }
+}
 
 }  // namespace rendergate::podsecurity

@@ -13,21 +13,12 @@ void check_seccomp_annotation(const Pod& pod, std::string_view key, Found& found
   }
 }
 
-void check_seccomp_fields(const Pod& pod, Found& found) {
-  for (const Field& context : pod.all_contexts()) {
-    const Field profile = context["seccompProfile"];
-    if (const Field type = profile["type"]; profile.present() && !is_confined(type)) {
-      found.add(type, state_of("seccompProfile.type", type) + "; it must be RuntimeDefault or Localhost");
-    }
-  }
-}
-
 }  // namespace
 
 // Baseline: seccomp may not be switched off. Before there was a field for it, annotations chose the profile.
 void check_baseline_seccomp(const Pod& pod, Found& found) {
   if (pod.version() >= kSeccompFieldSince) {
-    check_seccomp_fields(pod, found);
+    check_profile_confines(pod, "seccompProfile", found);
     return;
   }
   check_seccomp_annotation(pod, "seccomp.security.alpha.kubernetes.io/pod", found);
@@ -38,7 +29,7 @@ void check_baseline_seccomp(const Pod& pod, Found& found) {
 
 // Restricted: every container also needs a profile, its own or the pod's.
 void check_restricted_seccomp(const Pod& pod, Found& found) {
-  check_seccomp_fields(pod, found);
+  check_profile_confines(pod, "seccompProfile", found);
   if (pod.pod_context()["seccompProfile"].present()) {
     return;
   }

@@ -1,0 +1,61 @@
+#include "engine/document/go_values.h"
+
+#include <array>
+#include <charconv>
+#include <cmath>
+
+#include "engine/base/text.h"
+
+namespace rendergate {
+namespace {
+
+std::string go_float_text(double number) {
+  const double size = std::fabs(number);
+  const bool plain = size == 0 || (size >= 1e-4 && size < 1e6);
+  const auto format = plain ? std::chars_format::fixed : std::chars_format::scientific;
+  std::array<char, 32> buffer{};
+  return {buffer.data(), std::to_chars(buffer.begin(), buffer.end(), number, format).ptr};
+}
+
+}  // namespace
+
+Json with_floats(Json value) {
+  if (value.is_number()) {
+    return value.get<double>();
+  }
+  if (value.is_structured()) {
+    for (Json& part : value) {
+      part = with_floats(std::move(part));
+    }
+  }
+  return value;
+}
+
+std::string go_text(const Json& value) {
+  if (value.is_string()) {
+    return text_of(value);
+  }
+  if (value.is_number()) {
+    return go_float_text(value.get<double>());
+  }
+  if (!value.is_structured()) {
+    return value.is_null() ? "<nil>" : to_json_text(value);
+  }
+  Strings parts;
+  for (const auto& member : value.items()) {
+    parts.push_back(concat(value.is_object() ? member.key() + ':' : "", go_text(member.value())));
+  }
+  return concat(value.is_object() ? "map[" : "[", join(parts, " "), ']');
+}
+
+void override_with(Json& value, const Json& winner) {
+  if (!value.is_object() || !winner.is_object()) {
+    value = winner;
+    return;
+  }
+  for (const auto& [key, member] : members_of(winner)) {
+    override_with(value[key], member);
+  }
+}
+
+}  // namespace rendergate
