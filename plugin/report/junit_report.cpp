@@ -42,7 +42,7 @@ JunitCase junit_case(const std::vector<const Result*>& results, const Refusals& 
   return {.class_name = subject.empty() ? kDefaultSuite : join(subject, ": "),
           .name = rule_name(gravest.finding),
           .state = case_state(gravest, refusals),
-          .message = concat(status_label(gravest.finding), sentence.empty() ? "" : ": ", sentence),
+          .message = concat(status_label(gravest, refusals), sentence.empty() ? "" : ": ", sentence),
           .details = join(details, "\n")};
 }
 

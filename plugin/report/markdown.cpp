@@ -118,12 +118,12 @@ std::string markdown_row(const Result& result, bool name_rule) {
   return parts.empty() ? "" : concat("  - ", join(parts, " "), '\n');
 }
 
-std::string markdown_reason(const Reason& reason) {
+std::string markdown_reason(const Reason& reason, const Refusals& refusals) {
   const Finding& finding = reason.finding();
   const std::string context = with_full_stop(markdown_text(finding.context));
   const bool name_rules = !reason.has_one_rule();
-  std::string out = concat("- **", status_label(finding), "** ", markdown_code(reason.origin()),
-                           context.empty() ? "" : " ", context, '\n');
+  std::string out = concat("- **", status_label(*reason.results.front(), refusals), "** ",
+                           markdown_code(reason.origin()), context.empty() ? "" : " ", context, '\n');
   for (std::size_t at = 0; at < reason.results.size(); ++at) {
     if (out.size() > kCommentItemBytes) {
       out += concat("  - ... and ", reason.results.size() - at, " more\n");
@@ -158,7 +158,7 @@ void add_section(CommentText& comment, const std::vector<AppReasons>& groups, co
       std::string heading = markdown_heading(*resource);
       for (const Reason& reason : resource->reasons) {
         if (section_of(*reason.results.front(), refusals) == section) {
-          comment.add(concat(std::exchange(title, ""), std::exchange(heading, ""), markdown_reason(reason)));
+          comment.add(concat(std::exchange(title, ""), std::exchange(heading, ""), markdown_reason(reason, refusals)));
         }
       }
     }

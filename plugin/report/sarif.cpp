@@ -40,11 +40,11 @@ Json sarif_location(const Result& result) {
   return location;
 }
 
-Json sarif_text(const Result& result) {
+Json sarif_text(const Result& result, const Refusals& refusals) {
   Strings parts{result.app.empty() ? "" : "App " + result.app,
                 result.resource.kind.empty() ? "" : result.resource.to_string(), result_sentence(result)};
   std::erase(parts, "");
-  return sarif_message(concat(status_label(result.finding), ": ", join(parts, ": ")));
+  return sarif_message(concat(status_label(result, refusals), ": ", join(parts, ": ")));
 }
 
 Json sarif_rule(const Finding& finding, const std::string& id) {
@@ -81,7 +81,7 @@ std::string sarif_report(const Report& report, const ReportStyle& /*style*/) {
     Json out{{"ruleId", rule->first},
              {"ruleIndex", rule->second},
              {"level", refusals.include(result) ? "error" : "warning"},
-             {"message", sarif_text(result)}};
+             {"message", sarif_text(result, refusals)}};
     out["locations"].push_back(sarif_location(result));
     out["partialFingerprints"]["rendergate/v1"] = concat(identity, ':', ++occurrences[identity]);
     results.push_back(std::move(out));

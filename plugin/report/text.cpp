@@ -30,7 +30,7 @@ std::string row_note(const Result& result, bool name_rule) {
     notes.push_back(result.finding.rule);
   }
   if (result.resource.kind.empty() && !result.file.empty()) {
-    notes.push_back(result.line == 0 ? result.file : concat(result.file, ':', result.line));
+    notes.push_back(result_place(result));
   } else if (result.line != 0 && result.line != result.resource_line) {
     notes.push_back(concat("line ", result.line));
   }
@@ -60,12 +60,12 @@ std::string reason_rows(const Reason& reason, const ReportStyle& style) {
   return out;
 }
 
-std::string reason_text(const Reason& reason, const ReportStyle& style) {
+std::string reason_text(const Reason& reason, const Refusals& refusals, const ReportStyle& style) {
   const Finding& finding = reason.finding();
   const std::string context = with_full_stop(flowing_text(finding.context));
-  std::string out =
-      concat("  ", painted(status_label(finding), status_ink(finding), style), " [", printable(reason.origin()), ']',
-             context.empty() ? "" : " ", printable(context), '\n', reason_rows(reason, style));
+  const std::string_view label = status_label(*reason.results.front(), refusals);
+  std::string out = concat("  ", painted(label, status_ink(finding), style), " [", printable(reason.origin()), ']',
+                           context.empty() ? "" : " ", printable(context), '\n', reason_rows(reason, style));
   if (!finding.hint.empty()) {
     out += concat("  Fix: ", printable(with_full_stop(flowing_text(finding.hint))), '\n');
   }
@@ -148,7 +148,7 @@ std::string apps_table(const std::vector<AppReport>& apps, const ReportStyle& st
   return out;
 }
 
-std::string app_reasons_text(const AppReasons& group, const ReportStyle& style) {
+std::string app_reasons_text(const AppReasons& group, const Refusals& refusals, const ReportStyle& style) {
   const AppReport* app = group.app;
   std::string out;
   if (app != nullptr) {
@@ -159,7 +159,7 @@ std::string app_reasons_text(const AppReasons& group, const ReportStyle& style) 
   for (const ResourceReasons* resource : group.resources) {
     out += concat('\n', painted(resource->title.empty() ? whole : resource->title, Ink::bold, style), '\n');
     for (const Reason& reason : resource->reasons) {
-      out += reason_text(reason, style);
+      out += reason_text(reason, refusals, style);
     }
   }
   return out;
@@ -171,8 +171,9 @@ std::string verdict_and_reasons(const Report& report, const ReportStyle& style) 
   if (report.apps && !report.apps->empty()) {
     out += concat('\n', apps_table(*report.apps, style));
   }
+  const Refusals refusals(report);
   for (const AppReasons& group : group_by_app(report, resources)) {
-    out += app_reasons_text(group, style);
+    out += app_reasons_text(group, refusals, style);
   }
   return out;
 }

@@ -19,16 +19,17 @@ bool Refusals::include(const Result& result) const {
          (result.finding.status == Status::unevaluated && unevaluated_apps_.contains(result.app));
 }
 
-std::string_view status_label(const Finding& finding) {
-  switch (finding.status) {
+std::string_view status_label(const Result& result, const Refusals& refusals) {
+  const bool refuses = refusals.include(result);
+  switch (result.finding.status) {
     case Status::fail:
-      return finding.blocking ? "Denied" : "Audit";
+      return refuses ? "Denied" : "Audit";
     case Status::warn:
-      return finding.blocking ? "Denied (strict)" : "Warning";
+      return refuses ? "Denied (strict)" : "Warning";
     case Status::error:
-      return finding.blocking ? "Error" : "Error (not blocking)";
+      return refuses ? "Error" : "Error (not blocking)";
     case Status::unevaluated:
-      return finding.blocking ? "Unevaluated" : "Unevaluated (not blocking)";
+      return refuses ? "Unevaluated" : "Unevaluated (not blocking)";
     case Status::pass:
       return "Passed";
     case Status::skip:

@@ -21,7 +21,7 @@ class Refusals {
 };
 
 // "Denied", "Audit", "Unevaluated (not blocking)".
-std::string_view status_label(const Finding& finding);
+std::string_view status_label(const Result& result, const Refusals& refusals);
 
 // The check's name stands in for a policy that has none.
 std::string policy_name(const Finding& finding);

@@ -51,7 +51,7 @@ Pod shop/web (my app/web.yaml:1)
 == Application db: unevaluated
 
 Application argocd/db
-  Unevaluated (not blocking) [render]
+  Unevaluated [render]
     the chart is not cached
 )");
 }
@@ -102,7 +102,7 @@ TEST_CASE("report: Markdown") {
 
 #### db: Application argocd/db
 
-- **Unevaluated (not blocking)** `render`
+- **Unevaluated** `render`
   - the chart is not cached
 )");
 }
