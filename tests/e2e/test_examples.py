@@ -19,6 +19,8 @@ def test_readme_commands_give_the_verdicts_in_their_comments():
     for line in (EXAMPLES / "README.md").read_text().splitlines():
         if export := re.fullmatch(r"export (\w+)=(\S+)", line):
             env[export[1]] = export[2]
+        elif line.startswith("unset "):
+            del env[line.split()[1]]
         elif line.startswith("rendergate "):
             command, verdict = re.fullmatch(r"rendergate (.*?) +# (admitted|denied).*", line).groups()
             gate(*shlex.split(command), cwd=EXAMPLES, env=env).exits(0 if verdict == "admitted" else 1)

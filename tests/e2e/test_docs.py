@@ -1,0 +1,46 @@
+"""The Markdown files link to what exists, and quote what the binary says."""
+
+import re
+import shlex
+
+from support.programs import ROOT, gate
+
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md"), *ROOT.glob("examples/**/*.md")])
+
+
+def prose(page):
+    return re.sub(r"^ *```.*?^ *```", "", page.read_text(), flags=re.MULTILINE | re.DOTALL)
+
+
+def anchors(page):
+    """As GitHub makes them of the headings."""
+    headings = re.findall(r"^#+ (.*)", prose(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def relative_links(page):
+    """Each is the file and the anchor, which may be empty."""
+    for target in re.findall(r"\]\(([^):\s]+)\)", re.sub(r"`[^`\n]*`", "", prose(page))):
+        file, _, anchor = target.partition("#")
+        yield (page.parent / file).resolve() if file else page, anchor
+
+
+def test_the_readme_shows_a_real_denial():
+    readme = (ROOT / "README.md").read_text()
+    command, shown = re.search(
+        r"^\$ build/rendergate (.*?)\n(.*?)^  \.\.\.$", readme, re.MULTILINE | re.DOTALL
+    ).groups()
+    assert gate(*shlex.split(command), cwd=ROOT).exits(1).out[: len(shown)] == shown
+
+
+def test_troubleshooting_quotes_messages_that_exist():
+    source = "".join(file.read_text() for folder in ("engine", "plugin") for file in (ROOT / folder).rglob("*.[ch]*"))
+    source = re.sub(r'"\s+"', "", source)
+    messages = re.findall(r"^\| `([^`]+)`", (ROOT / "docs/troubleshooting.md").read_text(), re.MULTILINE)
+    assert messages
+    assert [message for message in messages if message not in source] == []
+
+
+def test_every_page_is_linked_from_another():
+    linked = {file for page in PAGES for file, _ in relative_links(page) if file != page}
+    assert set(PAGES) - linked == {ROOT / "README.md"}
