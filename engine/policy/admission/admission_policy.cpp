@@ -131,7 +131,7 @@ class AdmissionPolicy : public Policy {
           outcomes.push_back(
               outcome_for(binding, Status::skip, concat("the match condition ", unmet->name, " is false")));
         } else if (is_mutating_) {
-          outcomes.push_back(apply_mutations(binding, request, *params, why));
+          outcomes.push_back(apply_mutations(binding, request, *params, why, guessed_namespace));
         } else {
           add_validations(binding, activation, why, outcomes);
         }
@@ -161,7 +161,8 @@ class AdmissionPolicy : public Policy {
     }
   }
 
-  Outcome apply_mutations(const Binding& binding, Request& request, const Json& params, const std::string& why) const {
+  Outcome apply_mutations(const Binding& binding, Request& request, const Json& params, const std::string& why,
+                          bool& guessed_namespace) const {
     Json object = *request.object;
     const Request step = request.with_object(object);
     bool read_secret = false;
@@ -169,6 +170,7 @@ class AdmissionPolicy : public Policy {
       const RequestActivation activation(step, variables_, params);
       Json changed = mutation.apply(activation);
       read_secret = read_secret || activation.read_secret();
+      guessed_namespace = guessed_namespace || activation.guessed_namespace();
       object = std::move(changed);
     }
     if (object == *request.object) {

@@ -15,11 +15,13 @@ Action compile_cel_validation(const Cursor& validate) {
     Verdict verdict;
     try {
       for (const Json* params : parameters.find(scope.request())) {
+        const admission::RequestActivation activation(scope.request(), variables, *params);
         // Kyverno counts an expression's error as a failure.
-        for (auto& failure : validations.check(admission::RequestActivation(scope.request(), variables, *params))) {
+        for (auto& failure : validations.check(activation)) {
           verdict.status = Status::fail;
           verdict.reasons.push_back({std::move(failure.message), {}, message});
         }
+        scope.evaluation().guessed_namespace |= activation.guessed_namespace();
       }
     } catch (const admission::ExpressionError& error) {
       return Verdict::because(Status::error, error.what());
@@ -36,7 +38,10 @@ Action guarded_by(const Cursor& conditions, Action action) {
           action = std::move(action)](const Scope& scope) {
     try {
       const std::vector<admission::NamedExpression> no_variables;
-      if (const auto* unmet = admission::RequestActivation(scope.request(), no_variables).first_unmet(guards)) {
+      const admission::RequestActivation activation(scope.request(), no_variables);
+      const admission::NamedExpression* unmet = activation.first_unmet(guards);
+      scope.evaluation().guessed_namespace |= activation.guessed_namespace();
+      if (unmet != nullptr) {
         return Verdict::because(Status::skip, concat("the condition ", unmet->name, " is false"));
       }
     } catch (const admission::ExpressionError& error) {

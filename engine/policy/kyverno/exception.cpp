@@ -23,9 +23,11 @@ bool Exception::names_rule(std::string_view policy, std::string_view rule) const
 }
 
 bool Exception::matches(const Scope& scope) const {
-  MatchResult ignored{.excluding = true};
+  MatchResult result{.excluding = true};
+  const bool selected = match_.matches(scope.request(), result);
+  scope.evaluation().guessed_namespace |= result.guessed_namespace;
   try {
-    return match_.matches(scope.request(), ignored) && conditions_.hold(scope);
+    return selected && conditions_.hold(scope);
   } catch (const jmespath::EvaluationError&) {
     return false;
   }

@@ -138,6 +138,7 @@ bool Rule::was_violated_before(const Request& request) const {
 Status Rule::apply(const Request& request, MatchResult& matched, Outcomes& outcomes) const {
   Evaluation evaluation = evaluation_of(request);
   Verdict verdict = evaluate(evaluation);
+  matched.guessed_namespace |= evaluation.guessed_namespace;
   const bool adverse = verdict.status != Status::pass && verdict.status != Status::skip;
   const bool binding =
       adverse && (stage_ == Stage::validate ? enforcement_.enforces(request, matched.guessed_namespace)

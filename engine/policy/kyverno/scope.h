@@ -22,6 +22,9 @@ struct Evaluation {
 
   LookupNotes notes;
   bool read_variables = false;
+
+  // The labels of a namespace that is not known were read.
+  bool guessed_namespace = false;
 };
 
 // The variables that an expression can see. A scope never changes: defining a variable gives another, cheaply.

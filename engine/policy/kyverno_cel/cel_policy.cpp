@@ -249,7 +249,7 @@ class CelPolicy : public Policy {
     }
     outcomes[first].patched = std::move(verdict.patched);
     outcomes[first].side_effects = std::move(verdict.side_effects);
-    matched.guessed_namespace = matched.guessed_namespace || evaluation.activation().guessed_namespace();
+    matched.guessed_namespace = matched.guessed_namespace || evaluation.guessed_namespace();
     if (const kyverno::LookupNotes& notes = evaluation.effects().notes; !notes.partial_lists.empty()) {
       outcomes.push_back(kyverno::partial_list_warning(finding(variant, Status::warn, ""), notes));
     }

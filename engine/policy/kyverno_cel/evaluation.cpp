@@ -21,6 +21,7 @@ void Evaluation::visit(const Request& other, const std::function<void(Evaluation
     inner.activation_.note_secret();
   }
   work(inner);
+  visit_guessed_namespace_ |= inner.guessed_namespace();
   if (inner.read_secret()) {
     activation_.note_secret();
   }

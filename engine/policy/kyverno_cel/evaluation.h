@@ -23,6 +23,7 @@ class Evaluation {
   admission::RequestActivation& activation() { return activation_; }
   Effects& effects() { return effects_; }
   bool read_secret() const { return effects_.notes.read_secret || activation_.read_secret(); }
+  bool guessed_namespace() const { return visit_guessed_namespace_ || activation_.guessed_namespace(); }
 
   // Runs `work` with another object as `object`, and the variables computed anew. `request` stays what it is.
   void visit(const Request& other, const std::function<void(Evaluation&)>& work);
@@ -33,6 +34,7 @@ class Evaluation {
   Clock now_;
   Effects effects_;
   admission::RequestActivation activation_;
+  bool visit_guessed_namespace_ = false;
 };
 
 }  // namespace rendergate::kyverno_cel
