@@ -161,7 +161,7 @@ Judgement Gate::judge(Documents render, const Surroundings& surroundings) const 
   Run run{settings_, cluster, user, extended ? *extended : policies_};
   for (const Document& document : render) {
     require_object(document);
-    if (is_crd(document.value)) {
+    if (is_crd(document.value) && exists_when_pods_start(document.value)) {
       cluster.add(document.value);
     }
   }

@@ -37,7 +37,12 @@ Subject::Subject(Document document, Run& run, std::string_view default_namespace
       document_(std::move(document)),
       id_(ResourceId::of(authored(), run.cluster.namespace_for(authored(), default_namespace))),
       policies_(&run.policies_for(id_.kind)),
-      workload_(workload_kind_of(authored(), run.settings.pod_templates)) {}
+      workload_(workload_kind_of(authored(), run.settings.pod_templates)) {
+  // Pods have a namespace, whatever scope a CRD of the render claims for their workload.
+  if (workload_ && id_.namespace_name.empty()) {
+    id_.namespace_name = namespace_of(authored()).empty() ? default_namespace : namespace_of(authored());
+  }
+}
 
 void Subject::set_mutated(Json emitted, Json judged, Strings rules) {
   emitted_ = emitted == authored() ? Json() : std::move(emitted);

@@ -32,6 +32,24 @@ TEST_CASE("a Namespace counts as its mutations leave it") {
             .denied());
 }
 
+TEST_CASE("a CRD of the render cannot take an object out of its namespace's rules") {
+  const auto cluster_scoped = [](std::string_view kind, std::string_view hook) {
+    return concat("---\napiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\n",
+                  "metadata: {name: c, annotations: {argocd.argoproj.io/hook: ", hook,
+                  "}}\nspec: {group: argoproj.io, scope: Cluster, names: {kind: ", kind, "}}\n");
+  };
+  const std::string rollout =
+      replace_all(web_deployment("hostPID: true"), "apps/v1\nkind: Deployment", "argoproj.io/v1alpha1\nkind: Rollout");
+  CHECK(judge_yaml({.facts = default_namespace_with("labels: {pod-security.kubernetes.io/enforce: baseline}"),
+                    .manifests = cluster_scoped("Rollout", "Sync") + rollout})
+            .denied());
+
+  const std::string policy = one_rule_policy("p", "Sensor], namespaces: [default", "validate: {deny: {}}");
+  const std::string sensor = "---\napiVersion: argoproj.io/v1alpha1\nkind: Sensor\nmetadata: {name: s}\n";
+  CHECK(judge_yaml({.policies = policy, .manifests = cluster_scoped("Sensor", "Skip") + sensor}).denied());
+  CHECK_FALSE(judge_yaml({.policies = policy, .manifests = cluster_scoped("Sensor", "Sync") + sensor}).denied());
+}
+
 TEST_CASE("a Kyverno policy in the render is only a manifest") {
   const std::string policy = one_rule_policy("p", "Pod", "validate: {pattern: {spec: {hostname: x}}}");
   CHECK_FALSE(judge_yaml({.manifests = policy + web_deployment()}).denied());
