@@ -15,8 +15,9 @@ Json toleration_for(const Json& taint) {
   return toleration;
 }
 
+// A Node in the render is not believed, or an app could say that an exclusive node is none.
 const Json* named_node(const Json& pod, const Cluster& cluster) {
-  return cluster.find({"", "Node"}, "", text_at(pod, "spec", "nodeName"));
+  return cluster.given().find({"", "Node"}, "", text_at(pod, "spec", "nodeName"));
 }
 
 }  // namespace

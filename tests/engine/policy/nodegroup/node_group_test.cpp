@@ -85,6 +85,13 @@ TEST_CASE("an exclusive NodeGroup denies other pods that could land on it") {
   CHECK_FALSE(judge_yaml({pool("a", "other"), "", tolerant}).denied());
 }
 
+TEST_CASE("only the facts can say that a named node is outside an exclusive NodeGroup") {
+  const std::string exclusive = pool("a", "other", "exclusive: true");
+  const std::string node = "---\napiVersion: v1\nkind: Node\nmetadata: {name: one}\n";
+  CHECK_FALSE(judge_yaml({exclusive, node, web_deployment("nodeName: one")}).denied());
+  CHECK(judge_yaml({exclusive, "", node + web_deployment("nodeName: one")}).denied());
+}
+
 TEST_CASE("a misspelled NodeGroup is an error") {
   CHECK(error_of([] { judge_yaml({pool("a", "default", "exclusiv: true")}); }) ==
         R"(policies.yaml:5: NodeGroup a: spec.exclusiv: unknown field; did you mean "exclusive"?)");
