@@ -20,6 +20,13 @@ int depth_of(const App& app) {
   return app.parent == nullptr ? 0 : depth_of(*app.parent) + (app.kind == AppKind::application_set ? 0 : 1);
 }
 
+// Only an Application's sync heeds the hook. At the top, Argo CD's kinds are taken to come from one.
+bool is_skipped(const Json& declaration, const App& parent) {
+  const bool synced_by_argo = parent.kind == AppKind::application ||
+                              (parent.kind == AppKind::root && group_kind_of(declaration).group == "argoproj.io");
+  return synced_by_argo && text_at(annotations_of(declaration), "argocd.argoproj.io/hook") == "Skip";
+}
+
 Finding render_problem(std::string message, std::string hint = "") {
   return {
       .status = Status::unevaluated, .check = Check::render, .message = std::move(message), .hint = std::move(hint)};
@@ -112,7 +119,7 @@ class Discovery {
       require_object(document);
       known_.add_borrowed(document.value, app.default_namespace);
       const std::optional<AppKind> kind = app_kind_of(document.value);
-      if (kind && text_at(annotations_of(document.value), "argocd.argoproj.io/hook") != "Skip") {
+      if (kind && !is_skipped(document.value, app)) {
         add_child(app, *kind, document);
       }
     }

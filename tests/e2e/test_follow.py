@@ -121,6 +121,13 @@ def test_a_second_app_of_one_name_is_not_passed_in_silence(follow):
     assert "Application cni/shop was not followed" in report["results"][0]["message"]
 
 
+@pytest.mark.parametrize(("app", "code"), [(application("agent"), 0), (kustomization("agent"), 1)])
+def test_only_argo_cd_heeds_a_skip_hook(follow, app, code):
+    need("kustomize")
+    app["metadata"]["annotations"] = {"argocd.argoproj.io/hook": "Skip"}
+    follow({"root": [SOURCE, app], "agent": [AGENT]}, code=code)
+
+
 def test_exceptions_count_only_in_the_named_namespace(follow, tmp_path):
     spec = {"exceptions": [{"policyName": "p", "ruleNames": ["r"]}], "match": {"resources": {"kinds": ["Secret"]}}}
     folders = {
