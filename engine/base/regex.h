@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <limits>
 #include <memory>
 #include <string>
@@ -21,14 +22,24 @@ class RegexError : public Error {
   using Error::Error;
 };
 
+class TextTooLong : public RegexError {
+ public:
+  using RegexError::RegexError;
+};
+
 // A regular expression as Go's regexp has it. Cheap to copy, and safe to use from several threads.
 class Regex {
  public:
   // The whole match, then each group. They point into the text; a group that took no part has null data.
   using Match = std::vector<std::string_view>;
 
+  // Is told of work that is to be done, and throws to refuse it. A unit is one byte of text run through one
+  // instruction of the pattern: some nanoseconds at worst.
+  using Meter = std::function<void(std::size_t work)>;
+
   // Takes the compiled form from a bounded cache if it is there. Throws RegexError.
-  explicit Regex(std::string_view pattern);
+  explicit Regex(
+      std::string_view pattern, Meter meter = [](std::size_t /*work*/) {});
 
   bool found_in(std::string_view text) const;
 
@@ -36,10 +47,12 @@ class Regex {
   std::vector<Match> find_all(std::string_view text, std::size_t most = std::numeric_limits<std::size_t>::max()) const;
 
   // In `replacement`, $1, ${1}, $name and ${name} stand for groups, and $$ for a dollar.
+  // The result may grow to kMaxTextBytes; past that these throw TextTooLong.
   std::string replace_all(std::string_view text, std::string_view replacement) const;
   std::string replace_all_literal(std::string_view text, std::string_view replacement) const;
 
  private:
+  Meter meter_;
   std::shared_ptr<const re2::RE2> compiled_;
 };
 

@@ -3,6 +3,8 @@
 #include <charconv>
 #include <numeric>
 
+#include "engine/base/search.h"
+
 namespace rendergate {
 namespace {
 
@@ -71,7 +73,7 @@ std::string count_of(std::size_t count, std::string_view noun) {
 
 std::vector<std::string_view> split(std::string_view text, std::string_view separator) {
   std::vector<std::string_view> parts;
-  for (std::size_t at = 0; !separator.empty() && (at = text.find(separator)) != std::string_view::npos;) {
+  for (std::size_t at = 0; !separator.empty() && (at = find_bytes(text, separator)) != std::string_view::npos;) {
     parts.push_back(text.substr(0, at));
     text.remove_prefix(at + separator.size());
   }
@@ -88,7 +90,13 @@ std::string_view trim(std::string_view text, std::string_view characters) {
 }
 
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to) {
-  return join(split(text, from), to);
+  std::string out;
+  for (std::size_t at = 0; !from.empty() && (at = find_bytes(text, from)) != std::string_view::npos;) {
+    out.append(text.substr(0, at)).append(to);
+    text.remove_prefix(at + from.size());
+  }
+  out += text;
+  return out;
 }
 
 std::string ascii_lower(std::string_view text) { return shift_case(text, 'A', 'a'); }

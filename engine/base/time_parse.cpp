@@ -29,7 +29,7 @@ class TimeReader {
   }
 
   std::string_view digits(std::size_t fewest, std::size_t most) {
-    const std::string_view run = text_.substr(0, std::min(most, text_.find_first_not_of("0123456789")));
+    const std::string_view run = text_.substr(0, std::min(most, text_.substr(0, most).find_first_not_of("0123456789")));
     require(run.size() >= fewest);
     skip(run);
     return run;

@@ -76,6 +76,7 @@ char32_t next_code_point(std::string_view text, std::size_t& at) {
 
 std::u32string to_code_points(std::string_view text) {
   std::u32string out;
+  out.reserve(text.size());
   for (std::size_t at = 0; at < text.size();) {
     out += next_code_point(text, at);
   }
@@ -90,7 +91,13 @@ std::string to_utf8(std::u32string_view code_points) {
   return out;
 }
 
-std::string valid_utf8(std::string_view text) { return to_utf8(to_code_points(text)); }
+std::string valid_utf8(std::string_view text) {
+  std::string out;
+  for (std::size_t at = 0; at < text.size();) {
+    append_utf8(out, next_code_point(text, at));
+  }
+  return out;
+}
 
 std::optional<std::string> decode_file_text(std::string bytes) {
   if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) {

@@ -1,5 +1,6 @@
 #include "engine/base/wildcard.h"
 
+#include "engine/base/search.h"
 #include "engine/base/unicode.h"
 
 namespace rendergate {
@@ -15,8 +16,19 @@ bool matches_wildcard(std::string_view pattern, std::string_view text) {
     if (more && pattern[p] == '*') {
       after_star = ++p;
       star_end = t;
-      if (p == pattern.size()) {
-        return true;
+      // Text without wildcards can be looked for in linear time.
+      const std::size_t next = pattern.find_first_of("*?", p);
+      const std::string_view piece = pattern.substr(p, next - p);
+      if (next == std::string_view::npos) {
+        return text.substr(t).ends_with(piece);
+      }
+      if (pattern[next] == '*') {
+        t = find_bytes(text, piece, t);
+        if (t == std::string_view::npos) {
+          return false;
+        }
+        t += piece.size();
+        p = next;
       }
     } else if (more && pattern[p] == '?') {
       ++p;

@@ -82,6 +82,7 @@ class PathNode final : public Node {
   static void advance(Unwrapped& place, const Step& step, Frame& frame) {
     const Value computed = step.index ? step.index->evaluate(frame) : Value();
     const Value& key = step.index ? computed : step.field;
+    frame.budget.spend(key.weight() - 1);
     std::optional<Value> found = key.is_error() ? key : look_up_key(place.value, key);
     const bool optional = step.optional || place.state == Unwrapped::State::present;
     if (!found) {

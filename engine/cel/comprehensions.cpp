@@ -45,7 +45,7 @@ class Iteration {
 // Each entry is an element and the key to sort it by.
 Value sorted_by_keys(Entries keyed, Budget& budget) {
   for (const auto& [element, key] : keyed) {
-    budget.spend(10);
+    budget.spend_on(key, 10);
     const Value& first = keyed.front().second;
     if (key.kind() != first.kind() || key.compare(key) != std::partial_ordering::equivalent) {
       return Value::error("sortBy needs keys of one type that has an order");
@@ -145,10 +145,11 @@ class ComprehensionNode final : public Node {
     if (value.is_error()) {
       return value;
     }
-    spend_for_parts(value, frame.budget);
+    frame.budget.spend_on(value);
     if (loop_.fold == Fold::list) {
       items.push_back(std::move(value));
     } else if (loop_.fold != Fold::map_entries) {
+      frame.budget.spend(loop_.fold == Fold::map ? frame.slots[loop_.slot].weight() : 0);
       entries.emplace_back(frame.slots[loop_.slot], std::move(value));
     } else if (value.is(Value::Kind::map)) {
       const Entries more = value.entries();

@@ -25,6 +25,10 @@ class Budget {
     left_ -= cost;
   }
 
+  // For all that a value holds: paid when it is compared, or put inside another, so that sharing its parts cannot
+  // make a huge one cheaply.
+  void spend_on(const Value& value, std::size_t times = 1) { spend(value.weight() * times); }
+
  private:
   [[noreturn]] static void refuse();
 
@@ -56,6 +60,11 @@ struct Function {
 };
 
 using Functions = std::vector<Function>;
+
+// For a Regex that a function makes from its arguments.
+inline auto regex_meter(Budget& budget) {
+  return [&budget](std::size_t work) { budget.spend(work / 64); };
+}
 
 // Conversions, size, the string tests, timestamps and durations.
 Functions standard_functions();

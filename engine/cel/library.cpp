@@ -116,7 +116,10 @@ const Library& Library::common() {
 }
 
 Value Overloads::call(std::span<const Value> arguments, Budget& budget, const Activation& activation) const {
-  budget.spend(1);
+  for (const Value& argument : arguments) {
+    budget.spend(argument.is(Value::Kind::opaque) ? argument.weight() : 0);
+  }
+  budget.spend(1 + arguments.size() / 4);
   for (const Overload& overload : choices) {
     if (fits_overload(overload, arguments)) {
       return overload.function.run({.arguments = arguments, .budget = budget, .activation = &activation});

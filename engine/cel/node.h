@@ -11,7 +11,7 @@ namespace rendergate::cel {
 // The state of one evaluation.
 struct Frame {
   const Activation& activation;
-  Budget budget;
+  Budget& budget;
 
   // The variables that macros bind.
   Values slots;
@@ -41,10 +41,6 @@ struct Node {
 
 using NodePointer = std::unique_ptr<const Node>;
 using Nodes = std::vector<NodePointer>;
-
-// Spends for every part of a value. Paid when one is put inside another, so that sharing cannot make a huge one
-// cheaply.
-void spend_for_parts(const Value& value, Budget& budget);
 
 // terms.cpp
 

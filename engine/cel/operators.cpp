@@ -12,7 +12,7 @@ using Relation = Value (*)(const Operands& operands, Budget& budget);
 bool equal_within_budget(const Value& left, const Value& right, Budget& budget) {
   const bool is_container = left.is(Value::Kind::list) || left.is(Value::Kind::map);
   if (left.kind() == right.kind() && (!is_container || left.size() == right.size())) {
-    spend_for_parts(right, budget);
+    budget.spend_on(right);
   } else {
     budget.spend(1);
   }
@@ -33,14 +33,14 @@ Value test_order(const Operands& operands, Budget& budget) {
   if (*order == std::partial_ordering::unordered) {
     return Value::error("NaN values cannot be ordered");
   }
-  spend_for_parts(operands[1], budget);
+  budget.spend_on(operands[1]);
   return Value::boolean(std::is_eq(*order) ? kOrEqual : std::is_lt(*order) == kLess);
 }
 
 Value test_membership(const Operands& operands, Budget& budget) {
   const auto& [wanted, container] = operands;
   if (container.is(Value::Kind::map)) {
-    spend_for_parts(wanted, budget);
+    budget.spend_on(wanted);
     return Value::boolean(container.find(wanted).has_value());
   }
   if (!container.is(Value::Kind::list)) {
@@ -129,6 +129,7 @@ class NotNode final : public Node {
   explicit NotNode(NodePointer operand) : operand_(std::move(operand)) {}
 
   Value evaluate(Frame& frame) const override {
+    frame.budget.spend(1);
     const Value value = operand_->evaluate(frame);
     return value.is(Value::Kind::boolean) ? Value::boolean(!value.as_bool()) : no_such_overload("!_", {&value, 1});
   }

@@ -5,12 +5,12 @@
 #include <cmath>
 #include <cstdlib>
 
+#include "engine/base/expression_limits.h"
 #include "engine/cel/lexer.h"
+#include "engine/cel/program.h"
 
 namespace rendergate::cel {
 namespace {
-
-constexpr std::size_t kMaxExpressionDepth = 250;
 
 // 0 if it is no binary operator.
 int precedence_of(const Token& token) {
@@ -285,7 +285,12 @@ class Parser {
 
 }  // namespace
 
-Syntax parse(std::string_view expression) { return Parser(expression).whole(); }
+Syntax parse(std::string_view expression) {
+  if (expression.size() > kMaxExpressionBytes) {
+    throw SyntaxError(over_length_limit("the expression", kMaxExpressionBytes));
+  }
+  return Parser(expression).whole();
+}
 
 std::string qualified_name(const Syntax& syntax) {
   if (syntax.form == Syntax::Form::name) {

@@ -303,12 +303,19 @@ class Compiler {
 
 Program::Program(std::string_view text, const Declarations& declarations) : text_(text) {
   Compiler compiler(text, declarations);
-  root_ = compiler.compile(parse(text));
+  const Syntax syntax = parse(text);
+  root_ = compiler.compile(syntax);
+  height_ = syntax.height;
   slot_count_ = compiler.slot_count();
 }
 
 Value Program::evaluate(const Activation& activation) const {
-  Frame frame{.activation = activation, .budget = {}, .slots = Values(slot_count_)};
+  Budget budget;
+  return evaluate(activation, budget);
+}
+
+Value Program::evaluate(const Activation& activation, Budget& shared) const {
+  Frame frame{.activation = activation, .budget = shared, .slots = Values(slot_count_)};
   return root_->evaluate(frame);
 }
 

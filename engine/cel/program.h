@@ -68,6 +68,10 @@ class Program {
 
   // The value may be an error. Throws CostExceeded.
   Value evaluate(const Activation& activation) const;
+  Value evaluate(const Activation& activation, Budget& shared) const;
+
+  // How deep the expression is nested.
+  std::size_t height() const { return height_; }
 
   const std::string& text() const { return text_; }
 
@@ -75,6 +79,7 @@ class Program {
   std::string text_;
   std::shared_ptr<const Node> root_;
   std::size_t slot_count_ = 0;
+  std::size_t height_ = 0;
 };
 
 }  // namespace rendergate::cel

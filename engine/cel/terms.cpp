@@ -81,6 +81,7 @@ class ContainerNode final : public Node {
   Value evaluate(Frame& frame) const override {
     Values items;
     Entries members;
+    frame.budget.spend(entries_.size());
     for (const LiteralEntry& entry : entries_) {
       Value key = entry.key ? entry.key->evaluate(frame) : Value();
       if (key.is_error()) {
@@ -93,8 +94,9 @@ class ContainerNode final : public Node {
       if (value->is_error()) {
         return *value;
       }
-      spend_for_parts(*value, frame.budget);
+      frame.budget.spend_on(*value);
       if (entry.key) {
+        frame.budget.spend_on(key);
         members.emplace_back(std::move(key), std::move(*value));
       } else {
         items.push_back(std::move(*value));
@@ -127,23 +129,6 @@ Value constant_container(Value::Kind kind, const std::vector<LiteralEntry>& entr
 }
 
 }  // namespace
-
-void spend_for_parts(const Value& value, Budget& budget) {
-  const bool is_text = value.is(Value::Kind::string) || value.is(Value::Kind::bytes);
-  budget.spend(1 + (is_text ? value.text().size() / 10 : 0));
-  if (value.is(Value::Kind::list)) {
-    for (std::size_t i = 0; i < value.size(); ++i) {
-      spend_for_parts(value.at(i), budget);
-    }
-  } else if (value.is(Value::Kind::map)) {
-    for (const auto& [key, member] : value.entries()) {
-      spend_for_parts(key, budget);
-      spend_for_parts(member, budget);
-    }
-  } else if (value.is(Value::Kind::optional) && value.held() != nullptr) {
-    spend_for_parts(*value.held(), budget);
-  }
-}
 
 NodePointer constant_node(Value value) { return std::make_unique<ConstantNode>(std::move(value)); }
 NodePointer variable_node(std::string_view name) { return std::make_unique<VariableNode>(name); }

@@ -4,11 +4,12 @@
 #include <bit>
 #include <cmath>
 
+#include "engine/base/expression_limits.h"
 #include "engine/cel/program.h"
 
 // `shared_` points to a std::string, Values, Entries sorted by key, a Value, an Opaque, or a JSON array or object. For
-// borrowed JSON it has no owner, so copying it counts no references. A list or map that is not JSON keeps in `bits_`
-// how many values it holds at any depth.
+// borrowed JSON it has no owner, so copying it counts no references. A list, map or optional that is not JSON keeps
+// its depth in `bits_`.
 
 namespace rendergate::cel {
 namespace {
@@ -59,10 +60,28 @@ std::optional<Value> whole_number_of(double number) {
                     : Value::unsigned_integer(static_cast<std::uint64_t>(number));
 }
 
-// Parts are shared, so a few cheap steps could make a value that takes years to compare or print.
-std::uint64_t checked_value_count(std::uint64_t count) {
-  Budget().spend(count);
-  return count;
+// Values are compared, printed and freed by recursion.
+std::uint64_t depth_above(std::uint64_t depth) {
+  if (depth >= kMaxResultDepth) {
+    throw CostExceeded(over_result_depth());
+  }
+  return depth + 1;
+}
+
+std::size_t weight_of_text(const std::string& text) { return 1 + text.size() / 10; }
+
+std::size_t weight_of_json(const Json& json) {
+  if (!json.is_structured()) {
+    return weight_of_text(text_of(json));
+  }
+  std::size_t weight = 1;
+  for (const Json& item : items_of(json)) {
+    weight += weight_of_json(item);
+  }
+  for (const auto& [key, member] : members_of(json)) {
+    weight += weight_of_text(key) + weight_of_json(member);
+  }
+  return weight;
 }
 
 }  // namespace
@@ -91,25 +110,25 @@ Value Value::optional(std::optional<Value> value) {
   if (!value) {
     return {Kind::optional, 0, nullptr};
   }
-  const std::uint64_t count = value->value_count();
-  return {Kind::optional, count, std::make_shared<Value>(std::move(*value))};
+  const std::uint64_t depth = depth_above(value->depth());
+  return {Kind::optional, depth, std::make_shared<Value>(std::move(*value))};
 }
 
 Value Value::list(Values items) {
-  std::uint64_t count = 0;
+  std::uint64_t depth = 0;
   for (const Value& item : items) {
-    count += item.value_count();
+    depth = std::max(depth, item.depth());
   }
-  return {Kind::list, checked_value_count(count), std::make_shared<Values>(std::move(items))};
+  return {Kind::list, depth_above(depth), std::make_shared<Values>(std::move(items))};
 }
 
 Value Value::map(Entries entries) {
-  std::uint64_t count = 0;
+  std::uint64_t depth = 0;
   for (const auto& [key, value] : entries) {
     if (!can_be_map_key(key)) {
       return key.is_error() ? key : error(concat("unsupported map key type: ", key.type_name()));
     }
-    count += value.value_count();
+    depth = std::max(depth, value.depth());
   }
   std::sort(entries.begin(), entries.end(),
             [](const auto& left, const auto& right) { return map_key_precedes(left.first, right.first); });
@@ -119,7 +138,7 @@ Value Value::map(Entries entries) {
   if (repeated != entries.end()) {
     return error(concat("repeated map key: ", brief(repeated->first.to_json().value_or(Json()))));
   }
-  return {Kind::map, checked_value_count(count), std::make_shared<Entries>(std::move(entries))};
+  return {Kind::map, depth_above(depth), std::make_shared<Entries>(std::move(entries))};
 }
 
 Value Value::timestamp(Timestamp value) {
@@ -163,8 +182,34 @@ Value Value::own(Json json) {
   return view(*owner, owner);
 }
 
-std::uint64_t Value::value_count() const {
-  return is(Kind::list) || is(Kind::map) || is(Kind::optional) ? bits_ + 1 : 1;
+std::uint64_t Value::depth() const { return is(Kind::list) || is(Kind::map) || is(Kind::optional) ? bits_ : 0; }
+
+std::size_t Value::weight() const {
+  if (is_json_) {
+    return weight_of_json(pointee<Json>(shared_));
+  }
+  std::size_t weight = 1;
+  switch (kind_) {
+    case Kind::string:
+    case Kind::bytes:
+      return weight_of_text(text());
+    case Kind::list:
+      for (const Value& item : pointee<Values>(shared_)) {
+        weight += item.weight();
+      }
+      return weight;
+    case Kind::map:
+      for (const auto& [key, member] : pointee<Entries>(shared_)) {
+        weight += key.weight() + member.weight();
+      }
+      return weight;
+    case Kind::optional:
+      return held() != nullptr ? weight + held()->weight() : weight;
+    case Kind::opaque:
+      return opaque_value()->weight();
+    default:
+      return weight;
+  }
 }
 
 std::string_view Value::type_name() const {

@@ -36,6 +36,9 @@ class Opaque {
   virtual std::string_view type_name() const = 0;
   virtual bool equals(const Opaque& other) const { return this == &other; }
 
+  // As Value::weight.
+  virtual std::size_t weight() const { return 1; }
+
   // For `value.name`. Nothing if there is no such field.
   virtual std::optional<Value> field(std::string_view name) const;
 
@@ -72,7 +75,7 @@ class Value {
   static Value string(std::string text);
   static Value bytes(std::string bytes);
 
-  // A list or map that would hold more values, at any depth, than a full budget allows throws CostExceeded.
+  // A list, map or optional that would be nested past the limit throws CostExceeded.
   static Value list(Values items);
 
   // An error if a key is repeated, or of a type that keys cannot have.
@@ -119,6 +122,9 @@ class Value {
     return dynamic_cast<const Type*>(opaque_value());
   }
 
+  // One for each value that it holds at any depth, and for each ten bytes of text. It takes as long to find.
+  std::size_t weight() const;
+
   // Of a list or a map.
   std::size_t size() const;
 
@@ -142,7 +148,7 @@ class Value {
  private:
   Value(Kind kind, std::uint64_t bits, std::shared_ptr<const void> shared);
   static Value view(const Json& json, const std::shared_ptr<const void>& owner);
-  std::uint64_t value_count() const;
+  std::uint64_t depth() const;
   const Opaque* opaque_value() const;
 
   Kind kind_ = Kind::null;

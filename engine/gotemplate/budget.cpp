@@ -1,30 +1,31 @@
 #include "engine/gotemplate/budget.h"
 
 #include "engine/base/error.h"
+#include "engine/base/expression_limits.h"
 
 namespace rendergate::gotemplate {
 namespace {
 
-constexpr std::size_t kMaxSteps = 4'000'000;
-constexpr std::size_t kBytesPerStep = 16;
+constexpr std::size_t kBytesPerStep = 8;
 
 }  // namespace
 
 void Budget::spend(std::size_t steps) {
-  if (steps > kMaxSteps - spent_) {
-    throw Error(concat("the template takes more than ", kMaxSteps, " steps"));
+  if (steps > most_steps_ - spent_) {
+    throw Error(concat("the template takes more than ", most_steps_, " steps"));
   }
   spent_ += steps;
 }
 
 void Budget::spend_on_text(std::size_t bytes, std::size_t times) {
   std::size_t total = 0;
-  spend(__builtin_mul_overflow(bytes, times, &total) ? kMaxSteps + 1 : total / kBytesPerStep);
+  spend(__builtin_mul_overflow(bytes, times, &total) ? most_steps_ + 1 : total / kBytesPerStep);
 }
 
 void Budget::spend_on(const Value& value, std::size_t depth) {
   const Nesting nesting(depth);
-  spend(1);
+  // Printed with indentation, a value takes more the deeper it is.
+  spend(1 + depth / kBytesPerStep);
   if (value.is(Type::text)) {
     spend_on_text(value.text().size());
   } else if (value.is(Type::list)) {
@@ -40,8 +41,8 @@ void Budget::spend_on(const Value& value, std::size_t depth) {
 }
 
 Nesting::Nesting(std::size_t& depth) : depth_(depth) {
-  if (depth_ >= kMaxNesting) {
-    throw Error(concat("nested more than ", kMaxNesting, " levels deep"));
+  if (depth_ >= kMaxExpressionDepth) {
+    throw Error(concat("nested more than ", kMaxExpressionDepth, " levels deep"));
   }
   ++depth_;
 }

@@ -4,11 +4,11 @@
 
 namespace rendergate::gotemplate {
 
-inline constexpr std::size_t kMaxNesting = 250;
-
-// What one render may cost. A step is one action, one item of a list or a map, or 16 bytes of text.
+// What one render may cost, in the steps of Options::most_steps.
 class Budget {
  public:
+  explicit Budget(std::size_t most_steps) : most_steps_(most_steps) {}
+
   // Each throws Error once the budget is spent.
   void spend(std::size_t steps);
   void spend_on_text(std::size_t bytes, std::size_t times = 1);
@@ -16,7 +16,13 @@ class Budget {
   // Also throws Error on a value nested too deep, so that whatever has been paid for is safe to walk.
   void spend_on(const Value& value, std::size_t depth = 0);
 
+  // For a Regex that works on a function's arguments.
+  auto regex_meter() {
+    return [this](std::size_t work) { spend(work / 128); };
+  }
+
  private:
+  std::size_t most_steps_;
   std::size_t spent_ = 0;
 };
 

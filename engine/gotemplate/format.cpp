@@ -172,8 +172,10 @@ class Formatter {
 
   std::string directive() {
     Verb verb;
-    while (rest_.find_first_of("+-# 0") == 0) {
-      verb.flags += take();
+    while (!rest_.empty() && contains(std::string_view("+-# 0"), rest_.front())) {
+      if (const char flag = take(); !verb.has(flag)) {
+        verb.flags += flag;
+      }
     }
     argument_index();
     verb.width = number();
@@ -197,7 +199,8 @@ class Formatter {
     const Value& value = arguments_[next_++];
     // Each item of a list is padded, and there are no more items than bytes.
     const std::size_t bytes = show(value).size();
-    budget_.spend_on_text(bytes);
+    // "1e+308" takes fifty times as many in fixed notation.
+    budget_.spend_on_text(bytes, verb.among("fF") ? 50 : 1);
     budget_.spend_on_text(verb.width + verb.precision.value_or(0), value.type() >= Type::list ? bytes : 1);
     return verb.letter == 'T' ? padded(std::string(value.type_name()), verb) : format_value(value, verb);
   }

@@ -29,6 +29,14 @@ bool is_unrepeatable(std::string_view name) {
 
 }  // namespace
 
+std::vector<std::string_view> function_names() {
+  std::vector<std::string_view> names;
+  for (const auto& entry : index_functions()) {
+    names.push_back(entry.first);
+  }
+  return names;
+}
+
 const Function& function_named(std::string_view name) {
   static const auto index = index_functions();
   if (const auto found = index.find(name); found != index.end()) {

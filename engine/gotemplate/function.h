@@ -11,7 +11,7 @@ namespace rendergate::gotemplate {
 // What the calls of one render share.
 class Workspace {
  public:
-  Workspace() = default;
+  explicit Workspace(std::size_t most_steps) : budget_(most_steps) {}
   Workspace(const Workspace&) = delete;
   Workspace& operator=(const Workspace&) = delete;
 
@@ -61,6 +61,8 @@ struct Function {
 };
 
 using Functions = std::vector<Function>;
+
+std::vector<std::string_view> function_names();
 
 // Throws Unevaluated if there is none of that name.
 const Function& function_named(std::string_view name);

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "engine/base/expression_limits.h"
 #include "engine/gotemplate/lexer.h"
 
 namespace rendergate::gotemplate {
@@ -167,7 +168,19 @@ class Parser {
     if (!pipeline.assigns) {
       expect(":=");
     }
-    variables_.insert(variables_.end(), pipeline.variables.begin(), pipeline.variables.end());
+    for (const std::string& name : pipeline.variables) {
+      declare(name);
+    }
+  }
+
+  void declare(const std::string& name) {
+    constexpr std::size_t kMostVariables = 1000;
+    if (!contains(variables_, name)) {
+      variables_.push_back(name);
+    }
+    if (variables_.size() > kMostVariables) {
+      throw Error(concat("the template is over the limit of ", kMostVariables, " variables in scope"));
+    }
   }
 
   Pipeline pipeline(std::string_view closer, bool allows_two = false) {
@@ -241,6 +254,11 @@ class Parser {
 
 }  // namespace
 
-Program parse_program(std::string_view text, int& line) { return Parser(text, line).run(); }
+Program parse_program(std::string_view text, int& line) {
+  if (text.size() > kMaxExpressionBytes) {
+    throw Error(over_length_limit("the template", kMaxExpressionBytes));
+  }
+  return Parser(text, line).run();
+}
 
 }  // namespace rendergate::gotemplate

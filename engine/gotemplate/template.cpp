@@ -30,7 +30,7 @@ void check_argument_count(const Operand& callee, std::size_t count) {
 class Execution {
  public:
   Execution(const Program& program, const Options& options, int& line)
-      : program_(program), options_(options), line_(line) {}
+      : program_(program), options_(options), line_(line), workspace_(options.most_steps) {}
 
   std::string run(const Value& data) {
     variables_ = {{"$", data}};
@@ -82,6 +82,7 @@ class Execution {
   }
 
   void invoke(const std::string& name, const Value& dot) {
+    workspace_.budget().spend_on_text(name.size());
     const auto found = program_.definitions.find(name);
     if (found == program_.definitions.end()) {
       throw Error(concat("template ", quote(name), " is not defined"));
@@ -109,7 +110,10 @@ class Execution {
     if (over.is(Type::dict)) {
       // A copy, since the body may change the map.
       entries.assign(over.dict().entries.begin(), over.dict().entries.end());
-      workspace_.budget().spend(entries.size());
+      for (const auto& entry : entries) {
+        workspace_.budget().spend(1);
+        workspace_.budget().spend_on_text(entry.first.size());
+      }
       count = std::ssize(entries);
     } else if (over.is(Type::list)) {
       count = std::ssize(over.list());
@@ -147,7 +151,7 @@ class Execution {
     if (found == variables_.rend()) {
       throw Error(concat("undefined variable ", name));
     }
-    workspace_.budget().spend((found - variables_.rbegin()) / 16);
+    workspace_.budget().spend_on_text(1 + name.size() / 16, 1 + (found - variables_.rbegin()));
     return found->second;
   }
 
@@ -195,11 +199,12 @@ class Execution {
   }
 
   // Go reads on through a key that is missing, but not through one that holds nil.
-  Value follow(Value value, const Strings& fields) const {
+  Value follow(Value value, const Strings& fields) {
     if (value.is(Type::nil) && !options_.missing_key_is_error) {
       return value;
     }
     for (const std::string& name : fields) {
+      workspace_.budget().spend_on_text(name.size());
       if (!value.is(Type::dict)) {
         throw Error(concat("cannot read field ", quote(name), " of ", value.is(Type::nil) ? "nil" : value.type_name()));
       }

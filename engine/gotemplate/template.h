@@ -15,6 +15,9 @@ struct Options {
   // The maps of the data that Go holds as map[string]string, by dotted path ("metadata.labels"). Their zero value is
   // the empty string, where that of any other map prints as "<no value>".
   Strings string_maps = {};
+
+  // A step is one action, one item of a list or a map, or 8 bytes of text.
+  std::size_t most_steps = 4'000'000;
 };
 
 struct Program;

@@ -26,7 +26,8 @@ void Evaluator::refuse_call(const Node& node, std::string_view cause) {
 
 const Json& Evaluator::checked_argument(const Node& node, std::size_t index, const Value& argument) {
   const Json& json = workspace_.json_of(argument);
-  workspace_.charge(json.size() + text_of(json).size());
+  require_text_length(text_of(json).size());
+  budget_.charge(4 * (json.size() + text_of(json).size()));
   if (const auto problem = node.callee->type_problem(index, json)) {
     refuse_call(node, argument.missing_key == nullptr
                           ? *problem
@@ -43,9 +44,7 @@ Value Evaluator::call_function(const Node& node, const Value& current) {
   }
   const Function& function = node.callee->function;
   try {
-    return workspace_.keep(function.run({arguments, options_}));
-  } catch (const LimitExceeded&) {
-    throw;
+    return workspace_.keep(function.run({arguments, options_, budget_}));
   } catch (const NotRepeatable& error) {
     throw NotRepeatable(concat(function.name, "(): ", error.what()));
   } catch (const EvaluationError& error) {
@@ -106,7 +105,7 @@ Value Evaluator::order_by(const Node& node, const Value& list, const Values& key
     if (by_text ? !json.is_string() : !json.is_number()) {
       refuse_call(node, concat("the keys must be all numbers or all strings, but one is ", type_phrase(json)));
     }
-    workspace_.charge_for(json);
+    budget_.charge_for(json);
   }
   std::vector<std::size_t> order(keys.size());
   std::iota(order.begin(), order.end(), 0);

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <stdexcept>
+#include <string>
 
 #include "engine/base/error.h"
+#include "engine/base/unevaluated.h"
 
 namespace rendergate::jmespath {
 
@@ -10,6 +12,19 @@ namespace rendergate::jmespath {
 class SyntaxError : public Error {
  public:
   using Error::Error;
+};
+
+// The expression may be sound, but is too long or nested too deep.
+class TooLarge : public SyntaxError {
+ public:
+  using SyntaxError::SyntaxError;
+};
+
+// No EvaluationError, because Kyverno passes over many of those, and would have had an answer here.
+class LimitExceeded : public Unevaluated {
+ public:
+  explicit LimitExceeded(const std::string& reason)
+      : Unevaluated(reason, "simplify the expression, or give it less to work on") {}
 };
 
 class EvaluationError : public std::runtime_error {

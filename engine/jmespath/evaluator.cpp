@@ -6,7 +6,10 @@
 namespace rendergate::jmespath {
 namespace {
 
-Value follow_keys(std::span<const std::string> keys, const Value& start) {
+Value follow_keys(std::span<const std::string> keys, const Value& start, Budget& budget) {
+  for (const std::string& key : keys) {
+    budget.charge(kValueCost / 4 + key.size());
+  }
   const Json* at = start.json;
   if (start.variables != nullptr) {
     const Variables::Found found = start.variables->find(keys);
@@ -62,14 +65,14 @@ Json Evaluator::run(const Node& root, const Value& input) {
 }
 
 Value Evaluator::visit(const Node& node, const Value& current) {
-  workspace_.charge(kValueCost);
+  budget_.charge(kValueCost);
   switch (node.kind) {
     case Kind::current:
       return current;
     case Kind::literal:
       return {&node.literal};
     case Kind::path:
-      return follow_keys(node.keys, current);
+      return follow_keys(node.keys, current, budget_);
     case Kind::index:
       return item_at_index(current, node.bounds[0].value_or(0));
     case Kind::slice:
@@ -121,7 +124,7 @@ Value Evaluator::visit_source(const Node& node, const Value& current) {
       throw;
     }
     // Unwinding takes as long as many steps.
-    workspace_.charge(100 * kValueCost);
+    budget_.charge(100 * kValueCost * node.height);
     return {};
   }
 }
@@ -174,7 +177,7 @@ Value Evaluator::compare(const Node& node, const Value& current) {
   const Json& right = workspace_.json_of(visit(node.children[1], current));
   if (node.comparator == Symbol::equal || node.comparator == Symbol::not_equal) {
     if (left.type() == right.type() && left.size() == right.size()) {
-      workspace_.charge_for(right);
+      budget_.charge_for(right);
     }
     return boolean_value((left == right) == (node.comparator == Symbol::equal));
   }
@@ -214,7 +217,7 @@ Value Evaluator::flatten(const Value& list) {
   for (std::size_t index = 0; index < list.size(); ++index) {
     const Value item = list[index];
     const std::size_t count = item.is_list() ? item.size() : 1;
-    workspace_.charge(kValueCost * (count + 1));
+    budget_.charge(kValueCost * (count + 1));
     for (std::size_t inner = 0; inner < count; ++inner) {
       items.push_back(item.is_list() ? item[inner] : item);
     }
@@ -273,7 +276,7 @@ Value Evaluator::make_map(const Node& node, const Value& current) {
   }
   Json map = Json::object();
   for (std::size_t index = 0; index < node.children.size(); ++index) {
-    workspace_.charge(2 * kValueCost + node.keys[index].size());
+    budget_.charge(2 * kValueCost + node.keys[index].size());
     map[node.keys[index]] = workspace_.copy_of(visit(node.children[index], current), 1);
   }
   return workspace_.keep_paid(std::move(map));

@@ -13,9 +13,9 @@ namespace rendergate::jmespath {
 // where Kyverno's JMESPath reports it.
 class Evaluator {
  public:
-  explicit Evaluator(const Options& options) : options_(options) {}
+  Evaluator(const Options& options, Budget& budget) : options_(options), budget_(budget), workspace_(budget) {}
 
-  // Throws EvaluationError.
+  // Throws EvaluationError or LimitExceeded.
   Json run(const Node& root, const Value& input);
 
  private:
@@ -53,6 +53,7 @@ class Evaluator {
   [[noreturn]] static void refuse_call(const Node& node, std::string_view cause);
 
   const Options& options_;
+  Budget& budget_;
   Workspace workspace_;
 };
 

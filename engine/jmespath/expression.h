@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "engine/document/json.h"
+#include "engine/jmespath/budget.h"
 #include "engine/jmespath/errors.h"
 #include "engine/jmespath/options.h"
 
@@ -40,9 +41,10 @@ class Expression {
   // Throws SyntaxError.
   explicit Expression(std::string_view text);
 
-  // These throw EvaluationError.
+  // These throw EvaluationError or LimitExceeded.
   Json evaluate(const Json& root, const Options& options = {}) const;
   Json evaluate_in(const Variables& root, const Options& options) const;
+  Json evaluate_in(const Variables& root, const Options& options, Budget& shared) const;
 
   const std::string& text() const { return text_; }
 

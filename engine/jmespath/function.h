@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "engine/document/json.h"
+#include "engine/jmespath/budget.h"
 #include "engine/jmespath/errors.h"
 #include "engine/jmespath/options.h"
 
@@ -14,6 +15,9 @@ namespace rendergate::jmespath {
 struct Call {
   std::span<const Json* const> arguments;
   const Options& options;
+
+  // The caller pays for the result, and for reading a text or the top of a list or map. A function pays for the rest.
+  Budget& budget;
 
   const Json& operator[](std::size_t index) const { return *arguments[index]; }
   const std::string& text(std::size_t index) const { return text_of(*arguments[index]); }

@@ -5,6 +5,8 @@
 #include <cmath>
 #include <utility>
 
+#include "engine/jmespath/budget.h"
+
 namespace rendergate::jmespath {
 namespace {
 
@@ -18,6 +20,7 @@ std::string go_json_float(double number) {
 }
 
 void append_go_json(std::string& out, const Json& value) {
+  require_text_length(out.size() + text_of(value).size());
   if (!value.is_structured()) {
     out += value.is_number_float() ? go_json_float(value.get<double>()) : to_json_text(value);
     return;
@@ -26,6 +29,7 @@ void append_go_json(std::string& out, const Json& value) {
   for (auto item = value.begin(); item != value.end(); ++item) {
     out += item == value.begin() ? "" : ",";
     if (value.is_object()) {
+      require_text_length(item.key().size());
       out += to_json_text(item.key()) + ':';
     }
     append_go_json(out, *item);

@@ -102,7 +102,7 @@ class Lexer {
     try {
       value = parse_json(source);
     } catch (const Error& limit) {
-      refuse(limit.what());
+      throw TooLarge(with_caret(limit.what(), text_, start_));
     }
     if (!value) {
       refuse(cause);

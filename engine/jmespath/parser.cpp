@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "engine/base/caret.h"
+#include "engine/base/expression_limits.h"
 #include "engine/jmespath/callee.h"
 
 namespace rendergate::jmespath {
@@ -86,8 +88,9 @@ class Parser {
 
   void require_depth(std::size_t depth) const {
     if (depth > kMaxExpressionDepth) {
-      refuse_syntax(text_, peek().offset,
-                    concat("the expression is nested deeper than the nesting limit of ", kMaxExpressionDepth));
+      throw TooLarge(
+          with_caret(concat("the expression is nested deeper than the nesting limit of ", kMaxExpressionDepth), text_,
+                     peek().offset));
     }
   }
 
@@ -332,8 +335,13 @@ class Parser {
 }  // namespace
 
 Node parse_expression(std::string_view text) {
+  if (text.size() > kMaxExpressionBytes) {
+    throw TooLarge(over_length_limit("the expression", kMaxExpressionBytes));
+  }
   try {
     return Parser(text, RawStrings::kyverno).whole();
+  } catch (const TooLarge&) {
+    throw;
   } catch (const SyntaxError&) {
     if (!has_substring(text, R"(\\')")) {
       throw;

@@ -2,9 +2,9 @@
 
 #include <cmath>
 
+#include "engine/base/search.h"
 #include "engine/base/unicode.h"
 #include "engine/jmespath/go_json.h"
-#include "engine/jmespath/workspace.h"
 
 namespace rendergate::jmespath {
 namespace {
@@ -26,18 +26,19 @@ Json standard_avg(const Call& call) {
 
 Json standard_contains(const Call& call) {
   if (call[0].is_string()) {
-    return call[1].is_string() && has_substring(call.text(0), call.text(1));
+    return call[1].is_string() && find_bytes(call.text(0), call.text(1)) != std::string_view::npos;
   }
+  // Comparing is quick, and reads no more of an item than the wanted value holds.
+  call.budget.charge(call[0].size() * (cost_of(call[1]) / (call[1].is_string() ? kValueCost : 4)));
   return contains(items_of(call[0]), call[1]);
 }
 
 Json standard_join(const Call& call) {
-  if (call.text(0).size() * call[1].size() > kMaxEvaluationCost) {
-    refuse_cost();
-  }
   std::vector<std::string_view> parts;
+  std::size_t length = 0;
   for (const Json& part : items_of(call[1])) {
-    parts.emplace_back(text_of(part));
+    length += call.text(0).size() + parts.emplace_back(text_of(part)).size();
+    require_text_length(length);
   }
   return join(parts, call.text(0));
 }
@@ -53,16 +54,19 @@ Json standard_keys(const Call& call) {
 Json standard_values(const Call& call) { return Json::array_t(call[0].begin(), call[0].end()); }
 
 Json standard_max(const Call& call) {
+  call.budget.charge_for(call[0]);
   return call[0].empty() ? Json() : *std::max_element(call[0].begin(), call[0].end());
 }
 
 Json standard_min(const Call& call) {
+  call.budget.charge_for(call[0]);
   return call[0].empty() ? Json() : *std::min_element(call[0].begin(), call[0].end());
 }
 
 Json standard_merge(const Call& call) {
   Json merged = Json::object();
   for (const Json* map : call.arguments) {
+    call.budget.charge_for(*map);
     merged.update(*map);
   }
   return merged;

@@ -6,23 +6,11 @@
 #include <vector>
 
 #include "engine/document/json.h"
+#include "engine/jmespath/budget.h"
 #include "engine/jmespath/errors.h"
 #include "engine/jmespath/expression.h"
 
 namespace rendergate::jmespath {
-
-// What one evaluation may spend. A byte of text costs 1; a step, or a value that is made or compared, kValueCost.
-inline constexpr std::size_t kMaxEvaluationCost = std::size_t{256} << 20U;
-inline constexpr std::size_t kValueCost = 32;
-inline constexpr std::size_t kMaxResultDepth = 1000;
-
-// Never rescued, not even where Kyverno ignores errors.
-class LimitExceeded : public EvaluationError {
- public:
-  using EvaluationError::EvaluationError;
-};
-
-[[noreturn]] void refuse_cost();
 
 // Owns nothing: it points into the input, the expression or the Workspace. The default is null.
 struct Value {
@@ -49,11 +37,10 @@ using Values = std::vector<Value>;
 
 Value boolean_value(bool truth);
 
-// Owns what one evaluation makes, and counts its cost. Throws LimitExceeded.
+// Owns what one evaluation makes, and charges for it. Throws LimitExceeded.
 class Workspace {
  public:
-  void charge(std::size_t cost);
-  void charge_for(const Json& value, std::size_t depth = 0);
+  explicit Workspace(Budget& budget) : budget_(budget) {}
 
   // For JSON that has not been paid for, and for JSON that has.
   Value keep(Json value);
@@ -68,7 +55,7 @@ class Workspace {
   Json release(const Value& value);
 
  private:
-  std::size_t cost_ = 0;
+  Budget& budget_;
   std::forward_list<Json> made_;
   std::forward_list<Values> gathered_;
 };

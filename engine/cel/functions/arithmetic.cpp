@@ -61,7 +61,8 @@ std::string added_text(const Call& call) {
 }
 
 Value add_lists(const Call& call) {
-  call.budget.spend(call[0].size() + call[1].size());
+  call.budget.spend_on(call[0]);
+  call.budget.spend_on(call[1]);
   Values items = call[0].items();
   for (Value& item : call[1].items()) {
     items.push_back(std::move(item));

@@ -19,9 +19,6 @@ Functions string_extension();
 // For text that is about to be made or walked.
 inline void spend_on_bytes(const Call& call, std::size_t bytes) { call.budget.spend(bytes / 10); }
 
-// As `text.find`, but in linear time whatever the two hold. `from` is at most the size of the text.
-std::size_t find_bytes(std::string_view text, std::string_view part, std::size_t from = 0);
-
 inline Value count_value(std::size_t count) { return Value::integer(static_cast<std::int64_t>(count)); }
 inline Value first_argument(const Call& call) { return call[0]; }
 

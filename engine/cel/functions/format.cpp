@@ -73,6 +73,7 @@ Formatted format_list(const Value& list, Budget& budget) {
     if (!part) {
       return std::nullopt;
     }
+    budget.spend(2 + part->size() / 10);
     parts.push_back(std::move(*part));
   }
   return concat('[', join(parts, ", "), ']');
@@ -87,6 +88,7 @@ Formatted format_map(const Value& map, Budget& budget) {
     if (!name || !text) {
       return std::nullopt;
     }
+    budget.spend(4 + (name->size() + text->size()) / 10);
     sorted.emplace(std::move(*name), std::move(*text));
   }
   Strings parts;

@@ -42,7 +42,7 @@ Value flattened_list(const Call& call) {
 }
 
 Value sorted_list(const Call& call) {
-  call.budget.spend(call[0].size() * std::bit_width(call[0].size()));
+  call.budget.spend_on(call[0], 1 + std::bit_width(call[0].size()));
   Values items = call[0].items();
   for (const Value& item : items) {
     if (item.kind() != items.front().kind()) {

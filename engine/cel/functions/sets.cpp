@@ -30,8 +30,7 @@ class ValueSet {
       budget_->spend(1 + value.text().size() / 10);
       return strings_.contains(value.text());
     }
-    const bool is_collection = value.is(Value::Kind::list) || value.is(Value::Kind::map);
-    budget_->spend(1 + others_.size() * (is_collection ? 1 + value.size() : 1));
+    budget_->spend_on(value, 1 + others_.size());
     return std::ranges::any_of(others_, [&](const Value& other) { return other.equals(value); });
   }
 

@@ -1,6 +1,5 @@
-#include <cstring>
-
 #include "engine/base/regex.h"
+#include "engine/base/search.h"
 #include "engine/base/unicode.h"
 #include "engine/cel/functions/families.h"
 
@@ -38,19 +37,13 @@ Value string_ends_with(const Call& call) {
 Value string_matches(const Call& call) {
   spend_on_bytes(call, call.text(0).size() + call.text(1).size());
   try {
-    return Value::boolean(Regex(call.text(1)).found_in(call.text(0)));
+    return Value::boolean(Regex(call.text(1), regex_meter(call.budget)).found_in(call.text(0)));
   } catch (const RegexError& error) {
     return Value::error(error.what());
   }
 }
 
 }  // namespace
-
-std::size_t find_bytes(std::string_view text, std::string_view part, std::size_t from) {
-  const void* found = memmem(text.data() + from, text.size() - from, part.data(), part.size());
-  return found == nullptr ? std::string_view::npos
-                          : static_cast<std::size_t>(static_cast<const char*>(found) - text.data());
-}
 
 Functions size_and_search_functions() {
   return {

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "engine/base/search.h"
 #include "engine/base/unicode.h"
 #include "engine/cel/functions/families.h"
 
@@ -86,7 +87,7 @@ std::vector<std::string_view> cut_text(const Call& call, std::int64_t cuts) {
     if (length == kNowhere) {
       break;
     }
-    call.budget.spend(1);
+    call.budget.spend(4);
     pieces.push_back(rest.substr(0, length));
     start += length + separator.size();
   }

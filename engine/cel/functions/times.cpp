@@ -100,6 +100,8 @@ std::optional<std::int64_t> zone_offset_at(const std::string& name, std::int64_t
 
 template <auto Field, int Shift = 0>
 Value calendar_field(const Call& call) {
+  // A zone may have to be looked for on disk.
+  call.budget.spend(call.arguments.size() > 1 ? 100 + call.text(1).size() / 10 : 0);
   const std::int64_t seconds = call[0].as_timestamp().seconds;
   const auto offset = call.arguments.size() > 1 ? zone_offset_at(call.text(1), seconds) : 0;
   if (!offset) {

@@ -4,7 +4,7 @@ namespace rendergate::cel::kubernetes {
 namespace {
 
 Values walked_items(const Call& call) {
-  call.budget.spend(call[0].size());
+  call.budget.spend_on(call[0]);
   return call[0].items();
 }
 

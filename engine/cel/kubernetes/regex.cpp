@@ -7,7 +7,7 @@ namespace {
 Value find_matches(const Call& call, std::int64_t most) {
   try {
     Values found;
-    const Regex pattern(scanned_text(call, 1));
+    const Regex pattern(call.text(1), regex_meter(call.budget));
     // A negative limit is none.
     for (const Regex::Match& match : pattern.find_all(scanned_text(call, 0), static_cast<std::size_t>(most))) {
       call.budget.spend(1);

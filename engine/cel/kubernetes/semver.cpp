@@ -31,10 +31,10 @@ std::string normalized_version(std::string_view text) {
 }
 
 Value make_version(const Call& call) {
-  const std::string& text = scanned_text(call, 0);
+  const std::string& text = parsed_text(call, 0);
   const bool normalize = call.arguments.size() > 1 && call[1].as_bool();
   auto version = SemanticVersion::parse(normalize ? normalized_version(text) : text);
-  return version ? box(Version{*std::move(version)})
+  return version ? box(Version{*std::move(version)}, text.size())
                  : Value::error("semver: the string is not a version, such as 1.2.3");
 }
 

@@ -110,14 +110,14 @@ std::optional<Url> parse_url(std::string_view text, bool of_request) {
 }
 
 Value make_url(const Call& call) {
-  std::string_view text = scanned_text(call, 0);
+  std::string_view text = parsed_text(call, 0);
   const auto fragment = percent_decoded(cut_off(text, '#'));
   std::optional<Url> url = parse_url(text, false);
   if (!url || !fragment || !is_request_uri(call.text(0))) {
     return Value::error("url: the string is neither an absolute URL nor an absolute path");
   }
   url->fragment = *fragment;
-  return box(*std::move(url));
+  return box(*std::move(url), call.text(0).size());
 }
 
 template <std::string Url::*kPart>
@@ -159,7 +159,7 @@ bool is_request_uri(std::string_view text) { return parse_url(text, true).has_va
 Functions url_functions() {
   return {
       {"url(string)", make_url},
-      {"isURL(string)", [](const Call& call) { return Value::boolean(is_request_uri(scanned_text(call, 0))); }},
+      {"isURL(string)", [](const Call& call) { return Value::boolean(is_request_uri(parsed_text(call, 0))); }},
       {"<kubernetes.URL>.getScheme()", url_part<&Url::scheme>},
       {"<kubernetes.URL>.getHost()", url_part<&Url::host>},
       {"<kubernetes.URL>.getHostname()", [](const Call& call) { return Value::string(hostname_and_port(call).first); }},

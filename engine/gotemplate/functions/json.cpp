@@ -12,6 +12,7 @@ std::string json_text(const Call& call, int indent, bool escape_html) {
 }
 
 Value read_json_text(const Call& call, bool must) {
+  call.budget().spend(call.text(0).size());
   const auto parsed = parse_json(call.text(0));
   if (!parsed && must) {
     throw Error("the text is not JSON");

@@ -4,7 +4,9 @@
 namespace rendergate::gotemplate {
 namespace {
 
-Value matches_pattern(const Call& call) { return Regex(call.text(0)).found_in(call.text(1)); }
+Regex pattern_of(const Call& call) { return Regex(call.text(0), call.budget().regex_meter()); }
+
+Value matches_pattern(const Call& call) { return pattern_of(call).found_in(call.text(1)); }
 
 Value matches_if_valid(const Call& call) {
   try {
@@ -16,18 +18,16 @@ Value matches_if_valid(const Call& call) {
 
 List matched_texts(const Call& call, std::int64_t most) {
   List found;
-  for (const Regex::Match& match : Regex(call.text(0)).find_all(call.text(1), most < 0 ? kAny : most)) {
+  for (const Regex::Match& match : pattern_of(call).find_all(call.text(1), most < 0 ? kAny : most)) {
     found.emplace_back(match.front());
   }
   return found;
 }
 
 Value replace_matches(const Call& call, bool literal) {
-  const Regex regex(call.text(0));
+  const Regex regex = pattern_of(call);
   const std::string& text = call.text(1);
   const std::string& replacement = call.text(2);
-  call.budget().spend_on_text(replacement.size(), matched_texts(call, -1).size());
-  call.budget().spend_on_text(text.size(), std::ranges::count(replacement, '$'));
   return literal ? regex.replace_all_literal(text, replacement) : regex.replace_all(text, replacement);
 }
 
@@ -43,7 +43,7 @@ Value split_at_matches(const Call& call) {
   }
   std::size_t start = 0;
   std::size_t end = 0;
-  for (const Regex::Match& match : Regex(call.text(0)).find_all(text)) {
+  for (const Regex::Match& match : pattern_of(call).find_all(text)) {
     if (std::ssize(parts) + 1 == most) {
       break;
     }

@@ -1,18 +1,21 @@
 #include "engine/base/letter_case.h"
+#include "engine/base/search.h"
 #include "engine/base/unicode.h"
 #include "engine/gotemplate/functions/families.h"
 
 namespace rendergate::gotemplate {
 namespace {
 
-std::vector<std::string_view> split_at_most(std::string_view text, std::string_view separator, std::int64_t most = -1) {
+std::vector<std::string_view> split_at_most(const Call& call, std::string_view text, std::string_view separator,
+                                            std::int64_t most = -1) {
   std::vector<std::string_view> parts;
   while (most != 0 && !(separator.empty() && text.empty())) {
+    call.budget().spend(2);
     std::size_t end = 0;
     if (separator.empty()) {
       next_code_point(text, end);
     } else {
-      end = text.find(separator);
+      end = find_bytes(text, separator);
     }
     if (end == std::string_view::npos || std::ssize(parts) + 1 == most) {
       parts.push_back(text);
@@ -40,7 +43,7 @@ std::string join_within_budget(const Call& call, const Range& parts, std::string
 }
 
 Value replace_text(const Call& call) {
-  auto parts = split_at_most(call.text(2), call.text(0));
+  auto parts = split_at_most(call, call.text(2), call.text(0));
   if (call.text(0).empty()) {
     parts.insert(parts.begin(), "");
     parts.emplace_back("");
@@ -63,7 +66,7 @@ std::string repeated(const Call& call, std::string_view text) {
 
 std::string indented(const Call& call) {
   const std::string margin = repeated(call, " ");
-  return margin + join_within_budget(call, split(call.text(1), "\n"), "\n" + margin);
+  return margin + join_within_budget(call, split_at_most(call, call.text(1), "\n"), "\n" + margin);
 }
 
 Value truncate_text(const Call& call) {
@@ -163,7 +166,8 @@ Functions string_functions() {
       {"replace", 3, 3, replace_text},
       {"indent", 2, 2, [](const Call& call) -> Value { return indented(call); }},
       {"nindent", 2, 2, [](const Call& call) -> Value { return '\n' + indented(call); }},
-      {"contains", 2, 2, [](const Call& call) -> Value { return has_substring(call.text(1), call.text(0)); }},
+      {"contains", 2, 2,
+       [](const Call& call) -> Value { return find_bytes(call.text(1), call.text(0)) != std::string_view::npos; }},
       {"hasPrefix", 2, 2, [](const Call& call) -> Value { return call.text(1).starts_with(call.text(0)); }},
       {"hasSuffix", 2, 2, [](const Call& call) -> Value { return call.text(1).ends_with(call.text(0)); }},
       {"quote", 0, kAny, [](const Call& call) -> Value { return spaced(call, go_quote); }},
@@ -175,12 +179,13 @@ Functions string_functions() {
       {"plural", 3, 3, [](const Call& call) -> Value { return call.text(call[2].integer() == 1 ? 0 : 1); }},
       {"join", 2, 2,
        [](const Call& call) -> Value { return join_within_budget(call, to_strings(call[1]), call.text(0)); }},
-      {"splitList", 2, 2, [](const Call& call) -> Value { return list_of(split_at_most(call.text(1), call.text(0))); }},
+      {"splitList", 2, 2,
+       [](const Call& call) -> Value { return list_of(split_at_most(call, call.text(1), call.text(0))); }},
       {"split", 2, 2,
-       [](const Call& call) -> Value { return numbered_parts(split_at_most(call.text(1), call.text(0))); }},
+       [](const Call& call) -> Value { return numbered_parts(split_at_most(call, call.text(1), call.text(0))); }},
       {"splitn", 3, 3,
        [](const Call& call) -> Value {
-         return numbered_parts(split_at_most(call.text(2), call.text(0), call[1].integer()));
+         return numbered_parts(split_at_most(call, call.text(2), call.text(0), call[1].integer()));
        }},
   };
 }

@@ -5,6 +5,7 @@ namespace rendergate::gotemplate {
 namespace {
 
 Value compare_version(const Call& call) {
+  call.budget().spend(call.text(0).size() + call.text(1).size());
   if (const auto inside = version_in_range(call.text(1), call.text(0))) {
     return *inside;
   }

@@ -14,6 +14,8 @@ const std::string& ascii_argument(const Call& call) {
 
 // "HTTPServer" is http and server, "Bld4Floor" is bld4 and floor, and "HTTP2xx" is http and 2xx.
 Value joined_lower_words(const Call& call, char connector) {
+  // Each pass may find a match at every other letter.
+  call.budget().spend(call.text(0).size());
   const std::string gap = concat("${1}", connector, "${2}");
   std::string text = Regex(R"([-_\s])").replace_all_literal(ascii_argument(call), {&connector, 1});
   text = Regex("([A-Z])([A-Z][a-z])").replace_all(text, gap);

@@ -5,6 +5,7 @@ namespace rendergate::jmespath {
 namespace {
 
 Json list_entries(const Call& call) {
+  call.budget.require(call[0].size() * (8 * kValueCost + call.text(1).size() + call.text(2).size()));
   Json entries = Json::array();
   for (const auto& item : call[0].items()) {
     Json entry;
@@ -28,6 +29,8 @@ Json look_up(const Call& call) {
 }
 
 Json zip_into_object(const Call& call) {
+  call.budget.charge_for(call[0]);
+  call.budget.charge_for(call[1]);
   Json object = Json::object();
   const Json::array_t& keys = items_of(call[0]);
   const Json::array_t& values = items_of(call[1]);

@@ -10,7 +10,6 @@ namespace rendergate::jmespath {
 namespace {
 
 constexpr std::int64_t kMostOpenRepeats = 4096;
-constexpr std::size_t kMostRandomSteps = std::size_t{1} << 20U;
 constexpr std::size_t kLongestRandomPattern = 4096;
 
 // The search for the characters of a class ends with the CJK block.
@@ -20,12 +19,11 @@ constexpr char32_t kLastDrawnCharacter = 0x9fff;
 // RE2 only which characters a class or an escape stands for.
 class TextGenerator {
  public:
-  explicit TextGenerator(std::mt19937_64& source) : source_(source) {}
+  TextGenerator(std::mt19937_64& source, Budget& budget, bool may_ignore_case)
+      : source_(source), budget_(budget), may_ignore_case_(may_ignore_case) {}
 
   std::string generate(std::string_view pattern) {
-    if (++steps_ > kMostRandomSteps) {
-      throw EvaluationError("the pattern makes too long a text");
-    }
+    budget_.charge((pattern.size() + 1) * 4 * kValueCost);
     std::vector<std::vector<std::string_view>> branches(1);
     while (!pattern.empty()) {
       const std::string_view piece = pattern.substr(0, piece_length(pattern));
@@ -85,7 +83,7 @@ class TextGenerator {
   }
 
   std::string generate_atom(std::string_view atom) {
-    ++steps_;
+    budget_.charge(kValueCost + atom.size());
     if (atom.starts_with("(?")) {
       return generate(trim_end(atom.substr(atom.find_first_of(":>)") + 1), ")"));
     }
@@ -116,9 +114,12 @@ class TextGenerator {
       if (!choices.empty()) {
         return choices;
       }
+      budget_.charge((last - first) * 2 * kValueCost);
       const Regex member(atom);
+      // Where case is ignored, [^a-z] has no capitals either.
+      const Regex folded(concat(may_ignore_case_ ? "(?i)" : "", atom));
       for (char32_t character = first; character <= last; ++character) {
-        if (std::string text = to_utf8({&character, 1}); member.found_in(text)) {
+        if (std::string text = to_utf8({&character, 1}); member.found_in(text) && folded.found_in(text)) {
           choices.push_back(std::move(text));
         }
       }
@@ -130,8 +131,9 @@ class TextGenerator {
   }
 
   std::mt19937_64& source_;
+  Budget& budget_;
+  bool may_ignore_case_;
   std::map<std::string_view, Strings> classes_;
-  std::size_t steps_ = 0;
 };
 
 Json random_text(const Call& call) {
@@ -140,13 +142,16 @@ Json random_text(const Call& call) {
   if (pattern.empty() || pattern.size() > kLongestRandomPattern || pattern != valid_utf8(pattern)) {
     reject_argument(0, concat("a pattern of 1 to ", kLongestRandomPattern, " bytes"));
   }
+  // Seeding takes as long as many steps.
+  call.budget.charge(100 * kValueCost);
+
   // Calls at one reading of the clock must still differ.
   static std::atomic<std::uint64_t> calls;
   std::seed_seq seed{reading, reading >> 32U, calls++};
   std::mt19937_64 source(seed);
   try {
-    [[maybe_unused]] const Regex checked(pattern);
-    return TextGenerator(source).generate(pattern);
+    [[maybe_unused]] const Regex checked(pattern, [&](std::size_t work) { call.budget.charge(work); });
+    return TextGenerator(source, call.budget, Regex(R"(\(\?[msU]*i)").found_in(pattern)).generate(pattern);
   } catch (const RegexError& error) {
     throw EvaluationError(error.what());
   }

@@ -1,6 +1,6 @@
 #include "engine/base/clean_path.h"
 #include "engine/base/letter_case.h"
-#include "engine/base/limits.h"
+#include "engine/base/search.h"
 #include "engine/base/unicode.h"
 #include "engine/jmespath/functions/arguments.h"
 #include "engine/jmespath/functions/families.h"
@@ -26,13 +26,11 @@ Json compare_texts(const Call& call) { return std::clamp(call.text(0).compare(ca
 std::string replace_first(std::string_view text, std::string_view from, std::string_view to, double most) {
   std::string out;
   std::size_t copied = 0;
-  std::size_t at = text.find(from);
+  std::size_t at = find_bytes(text, from);
   for (std::int64_t done = 0; at != std::string_view::npos && (most <= -1 || static_cast<double>(done + 1) <= most);
        ++done) {
     out.append(text.substr(copied, at - copied)).append(to);
-    if (out.size() > kMaxInputBytes) {
-      throw EvaluationError("the text is too long after replacement");
-    }
+    require_text_length(out.size());
     copied = at += from.size();
     if (at == text.size()) {
       break;
@@ -40,7 +38,7 @@ std::string replace_first(std::string_view text, std::string_view from, std::str
     if (from.empty()) {
       next_code_point(text, at);
     }
-    at = text.find(from, at);
+    at = find_bytes(text, from, at);
   }
   return out.append(text.substr(copied));
 }
@@ -52,6 +50,7 @@ Json replace_some(const Call& call) {
 Json replace_every(const Call& call) { return replace_first(call.text(0), call.text(1), call.text(2), -1); }
 
 Json trim_characters(const Call& call) {
+  call.budget.charge(call.text(0).size() * call.text(1).size() / 8);
   const std::u32string unwanted = to_code_points(call.text(1));
   std::u32string text = to_code_points(call.text(0));
   text.erase(text.find_last_not_of(unwanted) + 1);
@@ -63,9 +62,13 @@ Json trim_prefix(const Call& call) {
 }
 
 Json split_text(const Call& call) {
+  constexpr std::size_t kPartCost = 3 * kValueCost;
   if (!call.text(1).empty()) {
-    return split(call.text(0), call.text(1));
+    const std::vector<std::string_view> parts = split(call.text(0), call.text(1));
+    call.budget.require(parts.size() * kPartCost);
+    return parts;
   }
+  call.budget.require(call.text(0).size() * kPartCost);
   Json characters = Json::array();
   for (const char32_t character : to_code_points(call.text(0))) {
     characters.push_back(to_utf8({&character, 1}));

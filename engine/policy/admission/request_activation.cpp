@@ -1,5 +1,6 @@
 #include "engine/policy/admission/request_activation.h"
 
+#include "engine/base/expression_limits.h"
 #include "engine/base/unevaluated.h"
 #include "engine/kube/namespace.h"
 #include "engine/kube/secret.h"
@@ -39,20 +40,15 @@ class RequestActivation::Variables final : public cel::Opaque {
   std::string_view type_name() const override { return "kubernetes.variables"; }
 
   std::optional<cel::Value> field(std::string_view name) const override {
+    budget_.spend(values_.size() / 32 * (1 + name.size() / 64));
+
     // A variable sees only those before it, so none can depend on itself.
     for (std::size_t i = std::min(visible_, values_.size()); i-- > 0;) {
       if (activation_.variables_[i].name != name) {
         continue;
       }
       if (!values_[i]) {
-        const std::size_t outer = std::exchange(visible_, i);
-        try {
-          values_[i] = activation_.variables_[i].program.evaluate(activation_);
-        } catch (...) {
-          visible_ = outer;
-          throw;
-        }
-        visible_ = outer;
+        values_[i] = evaluate(i);
       }
       return values_[i];
     }
@@ -60,9 +56,31 @@ class RequestActivation::Variables final : public cel::Opaque {
   }
 
  private:
+  // A variable is evaluated from inside the one that reads it.
+  cel::Value evaluate(std::size_t index) const {
+    const cel::Program& program = activation_.variables_[index].program;
+    if (depth_ + program.height() > kMaxResultDepth) {
+      throw cel::CostExceeded(
+          concat("variables that read each other are past the nesting limit of ", kMaxResultDepth, " levels"));
+    }
+    const auto outer = std::pair(std::exchange(visible_, index), std::exchange(depth_, depth_ + program.height()));
+    try {
+      cel::Value value = program.evaluate(activation_, budget_);
+      std::tie(visible_, depth_) = outer;
+      return value;
+    } catch (...) {
+      std::tie(visible_, depth_) = outer;
+      throw;
+    }
+  }
+
   const RequestActivation& activation_;
   mutable std::vector<std::optional<cel::Value>> values_;
   mutable std::size_t visible_ = SIZE_MAX;
+  mutable std::size_t depth_ = 0;
+
+  // Their values are all kept, so they share one.
+  mutable cel::Budget budget_;
 };
 
 RequestActivation::RequestActivation(const Request& request, const std::vector<NamedExpression>& variables,

@@ -1,5 +1,6 @@
 #include "engine/policy/kyverno/context.h"
 
+#include "engine/base/expression_limits.h"
 #include "engine/policy/kyverno/template.h"
 
 namespace rendergate::kyverno {
@@ -27,7 +28,7 @@ Scope::Loader variable_loader(const std::string& name, const Cursor& variable) {
   return [name, has_value = variable["value"].present(), value = Template(variable["value"].json()),
           query = Query(variable["jmesPath"].json()),
           fallback = Template(variable["default"].json())](const Scope& scope) -> Loaded {
-    const Json otherwise = fallback.render(scope);
+    Json otherwise = fallback.render(scope);
     Json result = value.render(scope);
     try {
       if (!query.empty()) {
@@ -44,7 +45,7 @@ Scope::Loader variable_loader(const std::string& name, const Cursor& variable) {
     if (result.is_null() && otherwise.is_null()) {
       throw EvaluationError(concat("the context entry ", name, " is null, and has no default"));
     }
-    return Loaded(std::in_place, result.is_null() ? otherwise : result);
+    return Loaded(std::in_place, result.is_null() ? std::move(otherwise) : std::move(result));
   };
 }
 
@@ -131,6 +132,10 @@ Scope::Loader compile_loader(const std::string& name, const Cursor& entry) {
 }  // namespace
 
 Context::Context(const Cursor& entries) {
+  // An entry is loaded from inside the one that reads it.
+  if (entries.json().size() > kMaxExpressionDepth) {
+    entries.fail(concat("has more entries than the nesting limit of ", kMaxExpressionDepth));
+  }
   for (const Cursor& entry : entries.items()) {
     const std::string name = entry["name"].required_text();
     entries_.emplace_back(name, compile_loader(name, entry));

@@ -25,14 +25,25 @@ struct Scope::Binding {
   const Loader* loader;
   Scope outer;
   std::optional<Json> loaded;
+  std::size_t loaded_cost = 0;
 
   const Json* get() {
     if (loader != nullptr) {
       loaded = load_variable(join(name, "."), [&] { return (*loader)(outer); });
       value = loaded ? &*loaded : nullptr;
       loader = nullptr;
+      require_room();
     }
     return value;
+  }
+
+  // Variables that are made from each other could double without end, so those that are held together share a limit.
+  void require_room() {
+    loaded_cost = loaded ? jmespath::cost_of(*loaded) : 0;
+    jmespath::Budget held;
+    for (const Binding* binding = this; binding != nullptr; binding = binding->outer.newest_.get()) {
+      held.charge(binding->loaded_cost);
+    }
   }
 };
 
@@ -136,8 +147,13 @@ bool Scope::defines(std::string_view name) const {
 }
 
 Json Scope::evaluate(const jmespath::Expression& expression) const {
+  jmespath::Budget budget;
+  return evaluate(expression, budget);
+}
+
+Json Scope::evaluate(const jmespath::Expression& expression, jmespath::Budget& shared) const {
   evaluation_->read_variables = true;
-  return expression.evaluate_in(*this, evaluation_->options);
+  return expression.evaluate_in(*this, evaluation_->options, shared);
 }
 
 Scope::Found Scope::find(std::span<const std::string> keys) const {

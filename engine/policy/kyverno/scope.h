@@ -53,6 +53,7 @@ class Scope final : public jmespath::Variables {
   bool defines(std::string_view name) const;
 
   Json evaluate(const jmespath::Expression& expression) const;
+  Json evaluate(const jmespath::Expression& expression, jmespath::Budget& shared) const;
 
   Found find(std::span<const std::string> keys) const override;
   Json whole() const override;

@@ -38,8 +38,9 @@ Json Template::render(const Scope& scope) const {
     throw jmespath::EvaluationError(problem_);
   }
   Json rendered = skeleton_;
+  jmespath::Budget budget;
   for (const Hole& hole : holes_) {
-    Json value = hole.text.substitute(scope);
+    Json value = hole.text.substitute(scope, budget);
     if (!hole.is_key) {
       hole.path.ensure_in(rendered) = std::move(value);
       continue;

@@ -14,20 +14,21 @@ class LenientExpression {
  public:
   explicit LenientExpression(std::string_view text);
 
-  // Throws jmespath::EvaluationError.
+  // Throws jmespath::EvaluationError or jmespath::LimitExceeded.
   const jmespath::Expression& get() const;
   const std::string& problem() const { return problem_; }
 
  private:
   std::optional<jmespath::Expression> expression_;
   std::string problem_;
+  bool is_too_large_ = false;
 };
 
 // Text with `{{ variables }}`, parsed once.
 class VariableText {
  public:
-  // `{{ @ }}` stands for the value at `place` in the object.
-  explicit VariableText(std::string text, FieldPath place = {});
+  // `{{ @ }}` stands for the value at `place` in the object. Text that a variable gave pays `payer` for its parsing.
+  explicit VariableText(std::string text, FieldPath place = {}, jmespath::Budget* payer = nullptr);
 
   bool has_variables() const { return !slots_.empty(); }
 
@@ -35,7 +36,7 @@ class VariableText {
   std::string problem() const;
 
   // A variable that is the whole text keeps its type. Throws jmespath::EvaluationError.
-  Json substitute(const Scope& scope) const { return substitute(scope, false); }
+  Json substitute(const Scope& scope, jmespath::Budget& budget) const { return substitute(scope, budget, false); }
 
   // For people: the text as it is if a variable fails, and nothing that came from a Secret.
   std::string as_message(const Scope& scope) const;
@@ -51,9 +52,9 @@ class VariableText {
     LenientExpression expression;
   };
 
-  Json substitute(const Scope& scope, bool for_people) const;
-  Json value_of(const Slot& slot, const Scope& scope, bool for_people) const;
-  std::string fill_slots(const Scope& scope, bool for_people) const;
+  Json substitute(const Scope& scope, jmespath::Budget& budget, bool for_people) const;
+  Json value_of(const Slot& slot, const Scope& scope, jmespath::Budget& budget, bool for_people) const;
+  std::string fill_slots(const Scope& scope, jmespath::Budget& budget, bool for_people) const;
 
   std::string text_;
   FieldPath place_;

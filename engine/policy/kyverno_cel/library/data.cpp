@@ -17,7 +17,9 @@ Value digest_of_text(const Call& call) {
 }
 
 Value decode_document(const Call& call, std::string_view name, std::string_view expression) {
-  return run_jmespath(name, expression, cel::scanned_text(call, 0));
+  Value document = run_jmespath(name, expression, cel::parsed_text(call, 0));
+  call.budget.spend_on(document, 2);
+  return document;
 }
 
 // Both are empty for any other user.
@@ -54,6 +56,7 @@ Value lists_to_map(const Call& call) {
     if (!key.is(Value::Kind::string)) {
       return Value::error(concat("listObjToMap: the key of element ", i, " is not a string"));
     }
+    call.budget.spend_on(key);
     values[key.text()] = valued.find(call[3]).value_or(Value());
   }
   cel::Entries entries;

@@ -14,7 +14,8 @@ inline Json call_function(const Json& words, const Options& options = {}) {
   for (const Json& word : std::span(items_of(words)).subspan(1)) {
     arguments.push_back(&word);
   }
-  return function->run({arguments, options});
+  Budget budget;
+  return function->run({arguments, options, budget});
 }
 
 // Each row is a call and its result, or "error".

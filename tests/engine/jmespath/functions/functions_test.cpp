@@ -181,7 +181,7 @@ TEST_CASE("functions that are not repeatable need a reading of the clock") {
 TEST_CASE("random makes a text that matches its pattern") {
   const Options options{.now = std::chrono::system_clock::time_point()};
   for (const char* pattern : {"[0-9a-z]{8}", R"(^id-(ab|c[|)]|){2,5}\d?\.$)", R"((?i)(?:x+?)(?P<n>[^a-z]\pL).\Q(*\E)",
-                              "[[:upper:]α-ω]{2,}a{b", "[α-ω]é"}) {
+                              "[[:upper:]α-ω]{2,}a{b", "[α-ω]é", "(?i)[^a-z]{99}"}) {
     CAPTURE(pattern);
     CHECK(Regex(concat("^(?:", pattern, ")$")).found_in(text_of(call_function({"random", pattern}, options))));
   }
