@@ -3,6 +3,7 @@ project(rendergate VERSION 0.1.0 LANGUAGES CXX)
 
 option(RENDERGATE_STATIC "Link the executable statically" OFF)
 option(RENDERGATE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(RENDERGATE_FUZZ "Link the fuzzer; needs Clang and -fsanitize=fuzzer-no-link" OFF)
 option(RENDERGATE_TESTS "Build the tests" ON)
 
 set(CMAKE_CXX_STANDARD 20)

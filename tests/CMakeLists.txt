@@ -4,7 +4,7 @@ find_library(RAPIDCHECK rapidcheck REQUIRED)
 file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS engine/*.cpp plugin/*.cpp support/*.cpp)
 add_executable(unit_tests ${unit_sources})
 join_sources_by_folder(unit_tests)
-target_link_libraries(unit_tests PRIVATE plugin doctest::doctest ${RAPIDCHECK})
+target_link_libraries(unit_tests PRIVATE plugin fuzz_targets doctest::doctest ${RAPIDCHECK})
 # Tests take far longer to optimise than to run.
 target_compile_options(unit_tests PRIVATE -O0)
 target_compile_definitions(unit_tests PRIVATE DOCTEST_CONFIG_USE_STD_HEADERS)
@@ -13,3 +13,4 @@ set_source_files_properties(support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS 
 add_test(NAME unit COMMAND unit_tests)
 
 add_subdirectory(e2e)
+add_subdirectory(fuzz)
