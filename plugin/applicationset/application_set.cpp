@@ -128,7 +128,7 @@ Json make_application(const Cursor& spec, const Cursor& form, const Json& parame
   if (!context.set_namespace.empty()) {
     app["metadata"]["namespace"] = context.set_namespace;
   }
-  return app;
+  return context.templating.counted(std::move(app), form);
 }
 
 void require_distinct_names(const Documents& apps, const Cursor& spec) {

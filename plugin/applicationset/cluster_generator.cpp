@@ -76,6 +76,7 @@ ParameterSets generate_from_clusters(const Cursor& clusters, const Context& cont
   }
   for (Json& parameters : sets) {
     context.templating.add_values(clusters["values"], parameters);
+    parameters = context.templating.counted(std::move(parameters), clusters);
   }
   return clusters["flatList"].flag() ? ParameterSets(1, Json{{"clusters", sets}}) : sets;
 }

@@ -37,7 +37,7 @@ Json list_element(const Cursor& element, const Templating& templating) {
 ParameterSets generate_from_list(const Cursor& list, const Templating& templating) {
   ParameterSets sets;
   for (const Cursor& element : list["elements"].items()) {
-    sets.push_back(list_element(element, templating));
+    sets.push_back(templating.counted(list_element(element, templating), list));
   }
   const Cursor text = list["elementsYaml"];
   const Json more = read_value(text.text(), concat(text.place(), ": elementsYaml"));
@@ -48,7 +48,7 @@ ParameterSets generate_from_list(const Cursor& list, const Templating& templatin
     if (!element.is_object()) {
       text.fail(concat("must hold a list of maps, but an element is ", type_phrase(element)));
     }
-    sets.push_back(with_floats(element));
+    sets.push_back(templating.counted(with_floats(element), list));
   }
   return sets;
 }
@@ -110,10 +110,10 @@ ParameterSets generate_from_matrix(const Cursor& matrix, Context& context, int d
     for (Json& second : generate_child(Cursor(filled), context, depth)) {
       if (context.templating.nests()) {
         override_with(second, first);
-        sets.push_back(std::move(second));
       } else {
-        sets.push_back(combine_flat(first, second, matrix));
+        second = combine_flat(first, second, matrix);
       }
+      sets.push_back(context.templating.counted(std::move(second), matrix));
     }
     if (sets.size() > kMostCombinations) {
       matrix.fail(concat("makes more than ", kMostCombinations, " combinations"));

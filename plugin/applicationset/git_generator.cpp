@@ -117,7 +117,7 @@ Json with_path(Json parameters, const std::string& folder, const std::string& fi
     }
   }
   templating.add_values(git["values"], parameters);
-  return parameters;
+  return templating.counted(std::move(parameters), git);
 }
 
 // The controller reads only the first document of a stream.

@@ -23,6 +23,7 @@ std::string replace_tags(std::string_view text, const Json& parameters) {
     const Json& value = field(parameters, name);
     if (value.is_string() && !name.empty()) {
       out.append(text.substr(0, open)).append(text_of(value));
+      Expansion::require_within_limit(out.size());
     } else {
       out.append(text.substr(0, close + 2));
     }
@@ -65,10 +66,10 @@ std::string Templating::render(const std::string& text, const Json& parameters, 
     return text;
   }
   try {
-    if (!go_template_) {
-      return replace_tags(text, parameters);
-    }
-    return gotemplate::Template(text).render(parameters, options_);
+    std::string filled =
+        go_template_ ? gotemplate::Template(text).render(parameters, options_) : replace_tags(text, parameters);
+    expansion_.add_bytes(filled.size());
+    return filled;
   } catch (const Error& error) {
     place.fail(concat("cannot be rendered: ", error.what()));
   } catch (const Unevaluated& gap) {
@@ -111,6 +112,15 @@ void Templating::add_values(const Cursor& values, Json& parameters) const {
     slot = render(text, parameters, values[key]);
   }
   parameters.update(added);
+}
+
+Json Templating::counted(Json made, const Cursor& maker) const {
+  try {
+    expansion_.add(made);
+  } catch (const Error& error) {
+    maker.fail(concat("makes too much: the set is ", error.what()));
+  }
+  return made;
 }
 
 }  // namespace rendergate::applicationset

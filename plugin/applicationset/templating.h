@@ -4,6 +4,7 @@
 
 #include "engine/document/cursor.h"
 #include "engine/gotemplate/template.h"
+#include "plugin/render/expansion.h"
 
 namespace rendergate::applicationset {
 
@@ -23,11 +24,15 @@ class Templating {
   // Adds a generator's `values`, which may use the parameters but not one another.
   void add_values(const Cursor& values, Json& parameters) const;
 
+  // Counts parameters or an Application toward the set's limit, as all filled text is counted. Gives them back.
+  Json counted(Json made, const Cursor& maker) const;
+
  private:
   std::string render(const std::string& text, const Json& parameters, const Cursor& place) const;
 
   bool go_template_;
   gotemplate::Options options_;
+  mutable Expansion expansion_;
 };
 
 }  // namespace rendergate::applicationset

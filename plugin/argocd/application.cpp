@@ -179,7 +179,8 @@ ApplicationRender render_application(const Document& application, const Sources&
                           .kube_version = config.kube_version,
                           .api_versions = api_versions,
                           .kustomize_build_options = config.kustomize_build_options,
-                          .offline = sources.options().offline};
+                          .offline = sources.options().offline,
+                          .renders = sources.renders()};
     if (has_several_sources(application)) {
       context.referenced_root = [&](const std::string& ref) { return root_of_ref(application, ref, sources); };
     }

@@ -9,9 +9,12 @@ namespace {
 // Argo CD looks into hidden folders and nested kustomizations like any other, but follows no link to a folder.
 void add_directory_files(const fs::path& folder, bool recurse, std::set<fs::path>& files) {
   for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+    if (entry.path().filename() == ".git") {
+      continue;
+    }
     if (std::error_code ignored; entry.is_regular_file(ignored)) {
       files.insert(entry.path());
-    } else if (recurse && !entry.is_symlink() && entry.is_directory() && entry.path().filename() != ".git") {
+    } else if (recurse && !entry.is_symlink() && entry.is_directory()) {
       add_directory_files(entry.path(), recurse, files);
     }
   }

@@ -125,6 +125,7 @@ HelmOptions helm_options(const Cursor& helm, const SourceContext& context) {
       .file_assignments = file_assignments_of(helm, context),
       .files_are_confined = true,
       .offline = context.offline,
+      .cache = context.renders,
   };
 }
 

@@ -28,6 +28,7 @@ struct SourceContext {
   // Gives the canonical root of the source with a `ref`, or throws. Set only in an Application with several sources.
   std::function<fs::path(const std::string& ref)> referenced_root;
   bool offline = false;
+  RenderCache* renders = nullptr;
 };
 
 enum class SourceType { helm, kustomize, directory, plugin };

@@ -13,6 +13,7 @@ namespace {
 Options options_that_need_follow() {
   Options options = source_options();
   options.push_back({"app", "GLOB", "Judge and list only the apps whose name matches.", true});
+  options.push_back({"no-render-cache", "", "Render every chart, and keep no render in the cache."});
   return options;
 }
 

@@ -30,6 +30,10 @@ std::string namespace_option(const Arguments& arguments) {
   return name;
 }
 
+std::string path_operand(const Arguments& arguments) {
+  return arguments.operands.empty() ? "." : arguments.operands.front();
+}
+
 RenderOptions render_options_from(const Arguments& arguments, const Config& config) {
   const Strings value_files = arguments.values("values");
   return {.kustomize = {.build_options = config.kustomize_build_options},
@@ -37,12 +41,10 @@ RenderOptions render_options_from(const Arguments& arguments, const Config& conf
                    .namespace_name = namespace_option(arguments),
                    .kube_version = config.kube_version,
                    .value_files = {value_files.begin(), value_files.end()},
-                   .assignments = arguments.values("set")},
-          .directory = {.recurse = !arguments.has("no-recurse")}};
-}
-
-std::string path_operand(const Arguments& arguments) {
-  return arguments.operands.empty() ? "." : arguments.operands.front();
+                   .assignments = arguments.values("set"),
+                   .files_are_confined = true},
+          .directory = {.recurse = !arguments.has("no-recurse")},
+          .boundary = path_operand(arguments) == "-" ? Boundary() : Boundary::of_checkout(path_operand(arguments))};
 }
 
 Render render_operand(const Arguments& arguments, const Config& config, const RenderOptions& options) {
@@ -59,6 +61,11 @@ Render render_operand(const Arguments& arguments, const Config& config, const Re
                        render.warnings.empty() ? "" : "\n", join(render.warnings, "\n")));
   }
   return render;
+}
+
+Gate make_gate(const Config& config, Rules rules) {
+  Settings settings = snapshot::with_recorded_version(config, rules.facts).settings;
+  return {std::move(settings), std::move(rules.policies), std::move(rules.facts)};
 }
 
 }  // namespace
@@ -117,14 +124,15 @@ Config read_required_config(const std::string& option) {
     throw Error(concat("the config's path ", quote(file->string()),
                        " must be absolute, since a relative one would be read from the app"));
   }
-  return read_config(*file);
+  Config config = read_config(*file);
+  if (config.is_blank) {
+    throw Error(file->string() + " is empty, so it would admit everything; if that is meant, write policies: []");
+  }
+  return config;
 }
 
 Gate load_gate(const Config& config, const Repository& repository) {
-  Documents policies = load_policies(config, repository);
-  Documents facts = load_facts(config, repository);
-  Settings settings = snapshot::with_recorded_version(config, facts).settings;
-  return {std::move(settings), std::move(policies), std::move(facts)};
+  return make_gate(config, load_rules(config, repository));
 }
 
 Report judge_render(const Gate& gate, const Config& config, Render render, const std::string& default_namespace) {
@@ -138,21 +146,23 @@ Report judge_render(const Gate& gate, const Config& config, Render render, const
 Report judge_path(const Arguments& arguments, const Config& config) {
   RenderOptions options = render_options_from(arguments, config);
   const Repository repository = enclosing_repository(path_operand(arguments));
-  Documents policies = load_policies(config, repository);
-  Documents facts = load_facts(config, repository);
-  const Config versioned = snapshot::with_recorded_version(config, facts);
-  options.helm.kube_version = versioned.kube_version;
-  const Gate gate(versioned.settings, std::move(policies), std::move(facts));
+  Rules rules = load_rules(config, repository);
+  options.helm.kube_version = snapshot::with_recorded_version(config, rules.facts).kube_version;
+  const Gate gate = make_gate(config, std::move(rules));
   return judge_render(gate, config, render_operand(arguments, config, options), options.helm.namespace_name);
 }
 
 Report follow_path(const Arguments& arguments, const Config& config) {
   RenderOptions options = render_options_from(arguments, config);
   const Repository repository = enclosing_repository(path_operand(arguments));
-  const Sources sources(source_options_from(arguments, path_operand(arguments)));
+  SourceOptions source_options = source_options_from(arguments, path_operand(arguments));
+  source_options.reuse_renders = !arguments.has("no-render-cache");
+  const Sources sources(std::move(source_options));
+  options.helm.cache = sources.renders();
+  Rules rules = load_rules(config, repository);
   follow::Input input{.default_namespace = options.helm.namespace_name,
-                      .policies = load_policies(config, repository),
-                      .facts = load_facts(config, repository),
+                      .policies = std::move(rules.policies),
+                      .facts = std::move(rules.facts),
                       .app_patterns = arguments.values("app")};
   const Config versioned = snapshot::with_recorded_version(config, input.facts);
   options.helm.kube_version = versioned.kube_version;

@@ -25,7 +25,7 @@ Options with_gating_options(Options own);
 // The config file with the command line on top. Starts the timeout.
 Config configure(const Arguments& arguments);
 
-// For Argo CD, where a mount that went missing must fail the sync: without a config every app would be admitted.
+// For Argo CD, where a config that is missing or empty must fail the sync, and not admit every app.
 Config read_required_config(const std::string& option);
 
 Gate load_gate(const Config& config, const Repository& repository);

@@ -10,6 +10,7 @@
 #include "engine/base/unicode.h"
 #include "engine/document/yaml_reader.h"
 #include "plugin/system/environment.h"
+#include "plugin/system/mounts.h"
 
 namespace rendergate {
 namespace {
@@ -220,6 +221,14 @@ Config read_settings(const Setting& root) {
   return config;
 }
 
+// yaml-cpp knows only LF and CRLF. After a comment that ends otherwise, it would pass over every setting.
+std::string with_line_feeds(std::string text) {
+  for (const std::string_view line_end : {"\r\n", "\r", "\xC2\x85", "\u2028", "\u2029"}) {
+    text = replace_all(text, line_end, "\n");
+  }
+  return text;
+}
+
 }  // namespace
 
 void Config::set_kube_version(const std::string& text, std::string_view origin) {
@@ -257,13 +266,15 @@ std::optional<fs::path> find_config_file(const std::string& option) {
 }
 
 Config parse_config(std::string bytes, const fs::path& file) {
+  const std::optional<std::string> decoded = decode_file_text(bytes);
+  const std::string text = decoded ? with_line_feeds(*decoded) : std::move(bytes);
   // yaml-cpp accepts some broken files and never ends on others, so the stricter reader sees the text first.
-  const Documents documents = read_documents(bytes, file.string());
+  const Documents documents = read_documents(text, file.string());
   if (documents.size() > 1) {
     throw Error(documents[1].source.describe() + ": a config is one document, but this is a second");
   }
   try {
-    for (const YAML::Node& root : YAML::LoadAll(decode_file_text(std::move(bytes)).value_or(""))) {
+    for (const YAML::Node& root : YAML::LoadAll(text)) {
       if (!root.IsNull()) {
         return read_settings(Setting(root, file, root.Mark().line + 1, ""));
       }
@@ -271,9 +282,20 @@ Config parse_config(std::string bytes, const fs::path& file) {
   } catch (const YAML::Exception& error) {
     throw Error(concat(file.string(), ':', error.mark.line + 1, ": ", error.msg));
   }
-  return {};
+  return {.is_blank = true};
 }
 
-Config read_config(const fs::path& file) { return parse_config(read_file(file, file.string()), file); }
+Config read_config(const fs::path& file) {
+  Config config;
+  read_from_steady_mounts(file.string(), [&](MountVersions& mounts) {
+    const bool is_mounted = mounts.note(file);
+    const std::string bytes = read_file(file, file.string());
+    config = parse_config(bytes, file);
+    if (is_mounted) {
+      config.mounted = {file, bytes};
+    }
+  });
+  return config;
+}
 
 }  // namespace rendergate

@@ -14,6 +14,12 @@ inline constexpr std::string_view kRepositoryPrefix = "repo:";
 inline constexpr std::string_view kConfigVariable = "RENDERGATE_CONFIG";
 inline constexpr std::string_view kDefaultConfigFile = "/etc/rendergate/rendergate.yaml";
 
+// A config file in a ConfigMap mount, as it was read.
+struct MountedConfig {
+  fs::path file;
+  std::string bytes;
+};
+
 // What the operator chose, in the config file and on the command line.
 struct Config {
   Settings settings{.kyverno = {.now = std::chrono::system_clock::now()}};
@@ -32,6 +38,10 @@ struct Config {
   std::optional<Seconds> timeout;
   Strings trusted_repositories;
   Strings kustomize_build_options;
+
+  // The file holds nothing but comments.
+  bool is_blank = false;
+  std::optional<MountedConfig> mounted;
 
   // Sets both forms. Throws Error, starting with `origin`, if the text is no version.
   void set_kube_version(const std::string& text, std::string_view origin);

@@ -1,5 +1,4 @@
 #include "plugin/config/rules.h"
-#include "plugin/snapshot/record.h"
 
 #include <set>
 
@@ -9,11 +8,10 @@
 #include "engine/kube/resource.h"
 #include "plugin/render/folder_listing.h"
 #include "plugin/render/kustomize.h"
+#include "plugin/snapshot/record.h"
 
 namespace rendergate {
 namespace {
-
-constexpr int kMountAttempts = 5;
 
 struct RulesPath {
   fs::path path;
@@ -21,7 +19,7 @@ struct RulesPath {
   Boundary boundary;
 };
 
-RulesPath resolve_rules_path(const std::string& given, const Repository& repository) {
+RulesPath resolve_rules_path(const std::string& given, const Repository& repository, MountVersions& mounts) {
   RulesPath place{.path = given, .name = given};
   if (given.starts_with(kRepositoryPrefix)) {
     if (!repository.distrust.empty()) {
@@ -31,6 +29,7 @@ RulesPath resolve_rules_path(const std::string& given, const Repository& reposit
     place.boundary = Boundary(repository.root);
     place.boundary.require_inside(place.path, given);
   }
+  mounts.note(place.path);
   if (std::error_code failure; !fs::exists(place.path, failure)) {
     throw Error(concat(given, ": ", failure ? failure.message() : "no such file or folder"));
   }
@@ -94,9 +93,11 @@ fs::path real_path_of(const fs::path& path) {
   return failure ? path : real;
 }
 
-RulesByFile read_rules_folder(FolderListing& listing, const RulesPath& place, const Config& config) {
-  RulesByFile found;
+RulesByFile read_rules_folder(const RulesPath& place, const Config& config, MountVersions& mounts) {
+  FolderListing listing(place.boundary, mounts);
   listing.add_tree(place.path, place.name);
+  require_total_size(listing.entries(), place.name);
+  RulesByFile found;
   for (const FolderEntry& entry : listing.entries()) {
     if (entry.path.extension() != ".jsonnet") {
       Documents documents = read_rules_entry(entry, config, place.boundary);
@@ -107,29 +108,15 @@ RulesByFile read_rules_folder(FolderListing& listing, const RulesPath& place, co
   return found;
 }
 
-RulesByFile read_rules_path(const RulesPath& place, const Config& config) {
-  if (!fs::is_directory(place.path)) {
-    const FolderEntry entry = is_kustomization_file(place.path) ? kustomization_entry(place.path, place.name)
-                                                                : FolderEntry{.path = place.path, .name = place.name};
-    RulesByFile found;
-    found.emplace_back(real_path_of(entry.path), read_rules_entry(entry, config, place.boundary));
-    return found;
+RulesByFile read_rules_path(const RulesPath& place, const Config& config, MountVersions& mounts) {
+  if (fs::is_directory(place.path)) {
+    return read_rules_folder(place, config, mounts);
   }
-  // The kubelet removes a mount's old files once it has swapped in new ones, so what was read may be incomplete.
-  for (int attempt = 0; attempt < kMountAttempts; ++attempt) {
-    FolderListing listing(place.boundary);
-    try {
-      RulesByFile found = read_rules_folder(listing, place, config);
-      if (!listing.mount_was_swapped()) {
-        return found;
-      }
-    } catch (const std::runtime_error&) {
-      if (!listing.mount_was_swapped()) {
-        throw;
-      }
-    }
-  }
-  throw Error(place.name + ": the mount kept changing while it was read");
+  const FolderEntry entry = is_kustomization_file(place.path) ? kustomization_entry(place.path, place.name)
+                                                              : FolderEntry{.path = place.path, .name = place.name};
+  RulesByFile found;
+  found.emplace_back(real_path_of(entry.path), read_rules_entry(entry, config, place.boundary));
+  return found;
 }
 
 void require_policies(const RulesByFile& found, const std::string& given) {
@@ -154,6 +141,40 @@ void append_unseen(Documents& to, RulesByFile&& found, std::set<fs::path>& seen)
   }
 }
 
+Documents load_policies(const Config& config, const Repository& repository, MountVersions& mounts) {
+  Documents policies;
+  std::set<fs::path> seen;
+  for (const std::string& given : config.policies) {
+    RulesByFile found = read_rules_path(resolve_rules_path(given, repository, mounts), config, mounts);
+    require_policies(found, given);
+    append_unseen(policies, std::move(found), seen);
+  }
+  return policies;
+}
+
+Documents load_facts(const Config& config, const Repository& repository, MountVersions& mounts) {
+  Documents facts;
+  std::set<fs::path> seen;
+  for (const std::string& given : config.cluster) {
+    append_unseen(facts, read_rules_path(resolve_rules_path(given, repository, mounts), config, mounts), seen);
+  }
+  if (config.settings.cluster_complete) {
+    snapshot::require_complete(facts);
+  }
+  return facts;
+}
+
+// The run has acted on its config by now, so that cannot be read again as the rest is.
+void require_same_config(const Config& config, MountVersions& mounts) {
+  if (config.mounted) {
+    const auto& [file, bytes] = *config.mounted;
+    mounts.note(file);
+    if (read_file(file, file.string()) != bytes) {
+      throw Error(file.string() + ": the config changed while its policies and facts were read; run again");
+    }
+  }
+}
+
 }  // namespace
 
 Repository enclosing_repository(const fs::path& path) {
@@ -167,27 +188,13 @@ Repository enclosing_repository(const fs::path& path) {
   return {.root = "."};
 }
 
-Documents load_policies(const Config& config, const Repository& repository) {
-  Documents policies;
-  std::set<fs::path> seen;
-  for (const std::string& given : config.policies) {
-    RulesByFile found = read_rules_path(resolve_rules_path(given, repository), config);
-    require_policies(found, given);
-    append_unseen(policies, std::move(found), seen);
-  }
-  return policies;
-}
-
-Documents load_facts(const Config& config, const Repository& repository) {
-  Documents facts;
-  std::set<fs::path> seen;
-  for (const std::string& given : config.cluster) {
-    append_unseen(facts, read_rules_path(resolve_rules_path(given, repository), config), seen);
-  }
-  if (config.settings.cluster_complete) {
-    snapshot::require_complete(facts);
-  }
-  return facts;
+Rules load_rules(const Config& config, const Repository& repository) {
+  Rules rules;
+  read_from_steady_mounts("the policies and facts", [&](MountVersions& mounts) {
+    require_same_config(config, mounts);
+    rules = {load_policies(config, repository, mounts), load_facts(config, repository, mounts)};
+  });
+  return rules;
 }
 
 }  // namespace rendergate

@@ -18,12 +18,15 @@ struct Repository {
 // The checkout that holds `path`, else the working directory.
 Repository enclosing_repository(const fs::path& path);
 
-// These read files, folders and kustomizations, and throw Error for a path that cannot be read.
+struct Rules {
+  Documents policies;
 
-// Every path must hold a policy.
-Documents load_policies(const Config& config, const Repository& repository);
+  // The files that an AdmissionConfiguration refers to are put inline.
+  Documents facts;
+};
 
-// The files that an AdmissionConfiguration refers to are put inline.
-Documents load_facts(const Config& config, const Repository& repository);
+// Reads the config's files, folders and kustomizations. If they are in ConfigMap mounts, all of them and the config
+// were there at one time. Throws Error for a path that cannot be read, and for a path of policies that holds none.
+Rules load_rules(const Config& config, const Repository& repository);
 
 }  // namespace rendergate

@@ -3,7 +3,7 @@
 #include <fnmatch.h>
 
 #include "engine/base/error.h"
-#include "engine/base/limits.h"
+#include "plugin/render/expansion.h"
 
 namespace rendergate::flux {
 namespace {
@@ -49,6 +49,11 @@ std::string slice_of(const std::string& value, std::string_view offset_text, std
 std::string with_replacement(std::string_view operation, std::string value, const std::string& from,
                              const std::string& to) {
   if (operation == "//") {
+    std::size_t size = value.size();
+    for (std::size_t at = value.find(from); !from.empty() && at != std::string::npos;
+         at = value.find(from, at + from.size())) {
+      Expansion::require_within_limit(size += to.size());
+    }
     return from.empty() ? value : replace_all(value, from, to);
   }
   const std::size_t at = operation == "/%" ? value.rfind(from) : value.find(from);
@@ -68,9 +73,7 @@ std::string Envsubst::expand(std::string_view text) {
   while (!rest_.empty()) {
     if (take("${")) {
       out += take_expression();
-      if (out.size() > kMaxAliasBytes) {
-        throw Error(concat("the variables expand to more than the limit of ", kMaxAliasBytes >> 20U, " MiB"));
-      }
+      Expansion::require_within_limit(out.size());
     } else {
       out += rest_.front();
       rest_.remove_prefix(rest_.starts_with("$$") ? 2 : 1);
@@ -152,6 +155,7 @@ std::string Envsubst::take_default(const std::string& name) {
   std::string fallback;
   while (!reader.rest_.empty() && !reader.rest_.starts_with('}')) {
     fallback += reader.take_argument("}");
+    Expansion::require_within_limit(fallback.size());
   }
   rest_ = reader.rest_;
   return value.empty() ? fallback : value;

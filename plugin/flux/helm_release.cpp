@@ -67,7 +67,7 @@ ChartLocation locate_chart(const Document& release, const Environment& environme
 std::string shown_chart_name(const ChartLocation& chart) {
   const fs::path folder = chart.root / chart.folder;
   std::error_code ignored;
-  const fs::path scratch = fs::canonical(fs::temp_directory_path(ignored), ignored) / "rendergate-";
+  const fs::path scratch = fs::canonical(fs::temp_directory_path(ignored), ignored) / TemporaryFolder::kPrefix;
   if (chart.folder.empty() && chart.root.string().starts_with(scratch.string())) {
     return chart.root.filename().string();
   }
@@ -220,6 +220,7 @@ Render render_helm_release(const Document& release, const Environment& environme
   // Each warning is of a placeholder, which the chart's schema need not allow.
   options.skip_schema_validation = spec["install"]["disableSchemaValidation"].flag() || !render.warnings.empty();
   options.offline = environment.sources.options().offline;
+  options.cache = environment.sources.renders();
   const ChartLocation chart = locate_chart(release, environment);
   const fs::path folder = chart.root / chart.folder;
   const std::string name = shown_chart_name(chart);

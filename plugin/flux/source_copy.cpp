@@ -2,6 +2,7 @@
 
 #include "engine/base/error.h"
 #include "engine/document/yaml_reader.h"
+#include "plugin/render/kustomize_references.h"
 
 namespace rendergate::flux {
 namespace {
@@ -16,17 +17,6 @@ fs::path normal_form(const fs::path& path) {
   }
   return normal.has_filename() ? normal : normal.parent_path();
 }
-
-bool names_plugins(std::string_view key) { return one_of(key, {"generators", "transformers", "validators"}); }
-
-bool names_files(std::string_view key) {
-  return names_plugins(key) ||
-         one_of(key, {"resources", "bases", "components", "crds", "configurations", "patches", "patchesstrategicmerge",
-                      "path", "paths", "files", "env", "envs", "targetfilepath"});
-}
-
-// Their `path` is that of a field.
-bool lists_fields(std::string_view key) { return key.ends_with("fieldspecs") || key == "fields"; }
 
 }  // namespace
 
@@ -88,7 +78,13 @@ void SourceCopy::write(const fs::path& file, std::string_view bytes) const {
   write_file(folder_ / file, bytes);
 }
 
-void SourceCopy::add_file(const fs::path& file) { write(file, read_file(original(file), name(file))); }
+void SourceCopy::add_file(const fs::path& file) {
+  if (copied_.insert(file).second) {
+    copied_bytes_ += fs::file_size(original(file));
+    require_input_size(copied_bytes_, "the files to build from " + name(""));
+    write(file, read_file(original(file), name(file)));
+  }
+}
 
 void SourceCopy::add_tree(const fs::path& folder) {
   for (const fs::path& entry : entries(folder)) {
@@ -100,33 +96,14 @@ void SourceCopy::add_tree(const fs::path& folder) {
   }
 }
 
-void SourceCopy::add_references(const Json& kustomization, const fs::path& folder) {
-  add_named(kustomization, "", folder, std::nullopt);
-}
-
-void SourceCopy::add_named(const Json& value, std::string_view key, const fs::path& folder, const PluginUser& user) {
-  for (const Json& item : items_of(value)) {
-    add_named(item, key, folder, user);
-  }
-  for (const auto& [member_key, member] : members_of(value)) {
-    // Kustomize matches its keys in any case.
-    if (const std::string lower = ascii_lower(member_key); !lists_fields(lower)) {
-      add_named(member, lower, folder, user);
+void SourceCopy::add_references(const Json& kustomization, const fs::path& folder, const PluginUser& user) {
+  using Role = KustomizeReference::Role;
+  for (const KustomizeReference& reference : references_in(kustomization, name(folder))) {
+    if (reference.role == Role::plugin) {
+      add_path(reference.text, folder, folder);
+    } else {
+      add_path(reference.text, folder, reference.role == Role::resource ? user : std::nullopt);
     }
-  }
-  const std::string& text = text_of(value);
-  if (text.empty() || !names_files(key)) {
-    return;
-  }
-  if (names_plugins(key) && (has_substring(text, "\n") || text.starts_with('{'))) {
-    add_plugin_files(text, name(folder), folder);
-  } else if (key == "files") {
-    // It may be written "key=path".
-    add_path(text.substr(text.find('=') + 1), folder, std::nullopt);
-  } else if (names_plugins(key)) {
-    add_path(text, folder, folder);
-  } else {
-    add_path(text, folder, one_of(key, {"resources", "bases", "components"}) ? user : std::nullopt);
   }
 }
 
@@ -149,7 +126,7 @@ void SourceCopy::add_path(std::string_view written, const fs::path& folder, cons
     }
   } else if (const std::optional<fs::path> file = kustomization_in(path)) {
     add_file(*file);
-    add_named(read(*file), "", path, user);
+    add_references(read(*file), path, user);
   } else if (has_folder(path)) {
     fs::create_directories(folder_ / path);
   }

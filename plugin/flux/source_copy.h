@@ -40,18 +40,17 @@ class SourceCopy {
   void write(const fs::path& file, std::string_view bytes) const;
   void add_tree(const fs::path& folder);
 
+  // The folder of the kustomization whose plugins are being configured, if any.
+  using PluginUser = std::optional<fs::path>;
+
   // Adds all that a kustomization in `folder` refers to.
-  void add_references(const Json& kustomization, const fs::path& folder);
+  void add_references(const Json& kustomization, const fs::path& folder, const PluginUser& user = std::nullopt);
 
   // A program's message, with the source's paths in place of the copy's.
   std::string with_original_paths(std::string_view message) const;
 
  private:
-  // The folder of the kustomization whose plugins are being configured, if any.
-  using PluginUser = std::optional<fs::path>;
-
   void add_file(const fs::path& file);
-  void add_named(const Json& value, std::string_view key, const fs::path& folder, const PluginUser& user);
   void add_path(std::string_view written, const fs::path& folder, const PluginUser& user);
   void add_plugin_files(std::string configuration, const std::string& configuration_name, const fs::path& user);
 
@@ -61,6 +60,8 @@ class SourceCopy {
   TemporaryFolder scratch_;
   fs::path folder_;
   std::set<std::pair<fs::path, PluginUser>> visited_;
+  std::set<fs::path> copied_;
+  std::size_t copied_bytes_ = 0;
 };
 
 }  // namespace rendergate::flux

@@ -3,6 +3,7 @@
 #include <fnmatch.h>
 
 #include "engine/base/unicode.h"
+#include "plugin/system/boundary.h"
 
 namespace rendergate::flux {
 namespace {
@@ -65,6 +66,7 @@ bool SourceIgnore::matches(const Pattern& pattern, const Strings& path) {
 const SourceIgnore::Patterns& SourceIgnore::patterns_in(const fs::path& folder) {
   const auto [entry, is_new] = by_folder_.try_emplace(folder);
   if (const fs::path file = root_ / folder / ".sourceignore"; is_new && fs::is_regular_file(file)) {
+    Boundary(root_).require_inside(file, file.string());
     entry->second = parse(decode_file_text(read_file(file, file.string())).value_or(""));
   }
   return entry->second;

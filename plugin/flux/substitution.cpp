@@ -3,6 +3,7 @@
 #include "plugin/flux/envsubst.h"
 #include "plugin/flux/references.h"
 #include "plugin/flux/steps.h"
+#include "plugin/render/expansion.h"
 
 namespace rendergate::flux {
 namespace {
@@ -73,7 +74,8 @@ std::string as_written(const std::string& text, Style style) {
 
 class ObjectSubstitution {
  public:
-  ObjectSubstitution(const StringMap& values, const Document& document) : envsubst_(values), document_(&document) {}
+  ObjectSubstitution(const StringMap& values, const Document& document, Expansion& expansion)
+      : envsubst_(values), document_(&document), expansion_(&expansion) {}
 
   Json apply() { return substituted(document_->value); }
   const Envsubst& envsubst() const { return envsubst_; }
@@ -112,7 +114,13 @@ class ObjectSubstitution {
     } catch (const Error& error) {
       fail(concat(error.what(), "; write $${ for a literal ${"));
     }
-    return style == Style::block ? Json(expanded) : read_again(expanded);
+    Json result = style == Style::block ? Json(expanded) : read_again(expanded);
+    try {
+      expansion_->add(result);
+    } catch (const Error& error) {
+      fail(error.what());
+    }
+    return result;
   }
 
   Json read_again(const std::string& text) const {
@@ -134,6 +142,7 @@ class ObjectSubstitution {
 
   Envsubst envsubst_;
   const Document* document_;
+  Expansion* expansion_;
   FieldPath path_;
 };
 
@@ -165,7 +174,8 @@ void refuse_encrypted_variables(const Document& document, const Envsubst& envsub
 // With no variable at all, Flux leaves every object alone, even defaults and malformed expressions.
 void warn_of_idle_variables(Strings& warnings, const Document& document) {
   const Variables none;
-  ObjectSubstitution substitution(none.values, document);
+  Expansion expansion;
+  ObjectSubstitution substitution(none.values, document, expansion);
   try {
     substitution.apply();
   } catch (const Error&) {
@@ -189,6 +199,7 @@ void substitute_variables(Render& render, const Document& kustomization, const E
   }
   const Variables variables = load_variables(post_build, kustomization.value, environment);
   const bool idle = variables.values.empty() && post_build["substituteStrategy"].text() != "Always";
+  Expansion expansion;
   for (Document& document : render.documents) {
     if (disables_substitution(document.value)) {
       continue;
@@ -197,7 +208,7 @@ void substitute_variables(Render& render, const Document& kustomization, const E
       warn_of_idle_variables(render.warnings, document);
       continue;
     }
-    ObjectSubstitution substitution(variables.values, document);
+    ObjectSubstitution substitution(variables.values, document, expansion);
     Json result = substitution.apply();
     if (environment.needs_real_values) {
       refuse_encrypted_variables(document, substitution.envsubst(), variables);

@@ -1,5 +1,7 @@
 #include "plugin/follow/discovery.h"
 
+#include <atomic>
+#include <mutex>
 #include <set>
 
 #include <map>
@@ -10,11 +12,13 @@
 #include "plugin/flux/flux.h"
 #include "plugin/follow/progress.h"
 #include "plugin/render/api_versions.h"
+#include "plugin/render/expansion.h"
 
 namespace rendergate::follow {
 namespace {
 
 constexpr int kMostAppDepth = 32;
+constexpr std::size_t kMostDeclaredBytes = std::size_t{256} << 20U;
 
 int depth_of(const App& app) {
   return app.parent == nullptr ? 0 : depth_of(*app.parent) + (app.kind == AppKind::application_set ? 0 : 1);
@@ -60,8 +64,17 @@ class Discovery {
     api_versions_ = custom_api_versions(known_);
     progress_.set_total(apps_.size() - 1);
     std::deque<bool> settled(round.size());
-    for_each_in_parallel(round.size(),
-                         [&](std::size_t i) { settled[i] = try_to_render(*round[i], wait_for_optional); });
+    for_each_in_parallel(round.size(), [&](std::size_t i) {
+      // One set at a time, since each may fill memory up to its limit.
+      std::unique_lock turn(expanding_, std::defer_lock);
+      if (round[i]->kind == AppKind::application_set) {
+        turn.lock();
+      }
+      require_room_for_apps();
+      settled[i] = try_to_render(*round[i], wait_for_optional);
+      count_declared_apps(round[i]->render);
+    });
+    require_room_for_apps();
     for (std::size_t i = 0; i < round.size(); ++i) {
       if (settled[i]) {
         adopt_render(*round[i]);
@@ -70,6 +83,20 @@ class Discovery {
       }
     }
     return contains(settled, true);
+  }
+
+  void count_declared_apps(const Render& render) {
+    for (const Document& document : render.documents) {
+      declared_bytes_ += app_kind_of(document.value) ? memory_held_by(document.value) : 0;
+    }
+  }
+
+  // Apps that each declare several others multiply long before they are nested too deeply.
+  void require_room_for_apps() const {
+    if (declared_bytes_ > kMostDeclaredBytes) {
+      throw Error(concat("over the app limit: the objects that declare apps take more than ", kMostDeclaredBytes >> 20U,
+                         " MiB; follow a part of the repository at a time"));
+    }
   }
 
   bool try_to_render(App& app, bool wait_for_optional) {
@@ -162,6 +189,8 @@ class Discovery {
   std::vector<const Json*> secrets_;
   Strings api_versions_;
   Progress progress_;
+  std::mutex expanding_;
+  std::atomic<std::size_t> declared_bytes_ = 0;
 };
 
 }  // namespace

@@ -44,25 +44,25 @@ void add_manifest_file(std::string bytes, const std::string& name, Render& rende
 }  // namespace
 
 Render render_directory(const fs::path& folder, const RenderOptions& options) {
-  FolderListing listing(options.boundary);
-  if (options.directory.recurse) {
-    listing.add_tree(folder, folder.string());
-  } else {
-    listing.add_files(folder, folder.string());
-  }
-  Render render = render_entries(folder, folder.string(), listing.entries(), options);
-  if (listing.mount_was_swapped()) {
-    throw Error(folder.string() + ": the mount changed while it was read");
-  }
+  Render render;
+  read_from_steady_mounts(folder.string(), [&](MountVersions& mounts) {
+    FolderListing listing(options.boundary, mounts);
+    if (options.directory.recurse) {
+      listing.add_tree(folder, folder.string());
+    } else {
+      listing.add_files(folder, folder.string());
+    }
+    render = render_entries(folder, folder.string(), listing.entries(), options);
+  });
   return render;
 }
 
 Render render_entries(const fs::path& folder, const std::string& name, const std::vector<FolderEntry>& entries,
                       const RenderOptions& options) {
+  require_total_size(entries, name);
   JsonnetOptions jsonnet = options.directory.jsonnet;
   jsonnet.libraries.insert(jsonnet.libraries.begin(), folder);
   Render render;
-  std::size_t total_bytes = 0;
   for (const FolderEntry& entry : entries) {
     if (entry.type == FolderEntry::Type::kustomization) {
       append_documents(render.documents,
@@ -74,10 +74,7 @@ Render render_entries(const fs::path& folder, const std::string& name, const std
         append_documents(render.documents, render_jsonnet(entry.path, entry.name, jsonnet, options.boundary));
       }
     } else {
-      std::string bytes = read_file(entry.path, entry.name);
-      total_bytes += bytes.size();
-      require_input_size(total_bytes, name);
-      add_manifest_file(std::move(bytes), entry.name, render);
+      add_manifest_file(read_file(entry.path, entry.name), entry.name, render);
     }
   }
   return render;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "plugin/system/boundary.h"
+#include "plugin/system/mounts.h"
 
 namespace rendergate {
 
@@ -21,11 +22,15 @@ struct FolderEntry {
 // The kustomization that a kustomization.yaml stands for.
 FolderEntry kustomization_entry(const fs::path& file, const std::string& name);
 
+// Throws Error if the files together are over the input limit. It reads none of them, since the documents of the first
+// would fill the memory before the last was reached.
+void require_total_size(const std::vector<FolderEntry>& entries, const std::string& name);
+
 // The .yaml, .yml, .json and .jsonnet files of folders, in the order of their names.
 // A ConfigMap mount is read through its ..data link, which is resolved once.
 class FolderListing {
  public:
-  explicit FolderListing(Boundary boundary) : boundary_(std::move(boundary)) {}
+  FolderListing(Boundary boundary, MountVersions& mounts) : boundary_(std::move(boundary)), mounts_(&mounts) {}
 
   // Only the folder's own files.
   void add_files(const fs::path& folder, const std::string& name);
@@ -35,17 +40,14 @@ class FolderListing {
 
   const std::vector<FolderEntry>& entries() const { return entries_; }
 
-  // Whether a ..data link has moved since it was resolved.
-  bool mount_was_swapped() const;
-
  private:
   fs::path resolve_mount(const fs::path& folder, const std::string& name);
-  void add_file(const fs::path& path, const std::string& name);
+  void add_file(const fs::directory_entry& file, const std::string& name);
 
   Boundary boundary_;
+  MountVersions* mounts_;
   std::vector<FolderEntry> entries_;
   std::set<fs::path> seen_folders_;
-  std::vector<std::pair<fs::path, fs::path>> mount_targets_;
 };
 
 }  // namespace rendergate

@@ -1,10 +1,14 @@
 #include "plugin/render/helm.h"
 
 #include "engine/base/error.h"
+#include "engine/base/hash.h"
+#include "engine/base/unicode.h"
 #include "engine/document/yaml_reader.h"
 #include "engine/kube/resource.h"
 #include "engine/kube/version.h"
 #include "plugin/render/helm_dependencies.h"
+#include "plugin/render/helm_inputs.h"
+#include "plugin/render/render_cache.h"
 #include "plugin/system/process.h"
 
 namespace rendergate {
@@ -15,17 +19,26 @@ std::string csv_field(const std::string& text) {
   return text.find_first_of(",\"\r\n") == std::string::npos ? text : concat('"', replace_all(text, "\"", "\"\""), '"');
 }
 
-std::string existing_input(const fs::path& file, const std::string& name, const Boundary& boundary) {
+// What stands for a file in the arguments: its path for Helm, and its contents for the cache.
+using FileWord = std::string (*)(const fs::path& file);
+
+std::string path_word(const fs::path& file) { return fs::absolute(file).string(); }
+
+std::string contents_word(const fs::path& file) { return sha256_hex(read_file(file, file.string())); }
+
+fs::path existing_input(const fs::path& file, const std::string& name, const Boundary& boundary) {
   boundary.require_inside(file, name);
   if (std::error_code ignored; !fs::exists(file, ignored)) {
     throw Error(name + " does not exist");
   }
-  return fs::absolute(file).string();
+  require_input_size(fs::is_regular_file(file) ? fs::file_size(file) : 0, name);
+  return file;
 }
 
-void add_value_arguments(const HelmOptions& options, const Boundary& boundary, Strings& arguments) {
+void add_value_arguments(const HelmOptions& options, const Boundary& boundary, FileWord word_for, Strings& arguments) {
   for (const fs::path& file : options.value_files) {
-    arguments.push_back("--values=" + csv_field(existing_input(file, "the values file " + file.string(), boundary)));
+    arguments.push_back("--values=" +
+                        csv_field(word_for(existing_input(file, "the values file " + file.string(), boundary))));
   }
   if (!options.inline_values.empty()) {
     arguments.emplace_back("--values=-");
@@ -37,17 +50,17 @@ void add_value_arguments(const HelmOptions& options, const Boundary& boundary, S
     arguments.push_back("--set-string=" + assignment);
   }
   for (const auto& [key, file] : options.file_assignments) {
-    // Such a key could name a file of its own.
-    if (contains(key, '=')) {
-      throw Error(concat("the name of the file parameter ", quote(key), " may not hold ="));
+    // With either, Helm could take a part of the key or of the path for the name of a file.
+    if (contains(key, '=') || key.ends_with('\\')) {
+      throw Error(concat("the name of the file parameter ", quote(key), " may not hold = or end with \\"));
     }
-    const std::string path = existing_input(file, "the file " + file.string(), boundary);
+    const std::string path = word_for(existing_input(file, "the file " + file.string(), boundary));
     arguments.push_back(concat("--set-file=", key, '=', replace_all(replace_all(path, "\\", "\\\\"), ",", "\\,")));
   }
 }
 
 // Each value is joined to its option, so that none can be taken for an option.
-Strings template_arguments(const HelmOptions& options, const Boundary& boundary) {
+Strings template_arguments(const HelmOptions& options, const Boundary& boundary, FileWord word_for) {
   const std::string version = options.kube_version.empty() ? KubeVersion().to_string() + ".0" : options.kube_version;
   Strings arguments{"template", ".", "--namespace=" + options.namespace_name,
                     concat("--kube-version=", trim(version, "+"))};
@@ -66,24 +79,61 @@ Strings template_arguments(const HelmOptions& options, const Boundary& boundary)
   if (!options.release_name.empty()) {
     arguments.push_back("--name-template=" + options.release_name);
   }
-  add_value_arguments(options, options.files_are_confined ? Boundary() : boundary, arguments);
+  add_value_arguments(options, options.files_are_confined ? Boundary() : boundary, word_for, arguments);
   for (const std::string& api_version : options.api_versions) {
     arguments.push_back("--api-versions=" + api_version);
   }
   return arguments;
 }
 
-// A pipe, such as a shell's <(...), can be read only once, and Helm may have to run twice.
-HelmOptions with_pipes_saved(HelmOptions options, std::optional<TemporaryFolder>& scratch) {
+// A pipe, such as a shell's <(...), can be read only once, and Helm may have to run twice. Helm 4 cannot read UTF-16.
+HelmOptions with_plain_value_files(HelmOptions options, std::optional<TemporaryFolder>& scratch) {
   for (std::size_t i = 0; i < options.value_files.size(); ++i) {
     fs::path& file = options.value_files[i];
-    if (std::error_code ignored; fs::is_other(file, ignored) || file == "/dev/stdin") {
-      const fs::path saved = (scratch ? *scratch : scratch.emplace()).path() / concat("values-", i, ".yaml");
-      write_file(saved, read_file(file, file.string()));
-      file = saved;
+    if (std::error_code ignored; !fs::exists(file, ignored)) {
+      continue;
+    }
+    const std::string bytes = read_file(file, file.string());
+    if (const std::string text = decode_file_text(bytes).value_or(bytes);
+        text != bytes || fs::is_other(file) || file == "/dev/stdin") {
+      file = (scratch ? *scratch : scratch.emplace()).path() / concat(i + 1, '-', file.filename().string());
+      write_file(file, text);
     }
   }
   return options;
+}
+
+// It is made from the very arguments that Helm gets, so that no option can be left out of it.
+std::optional<std::string> digest_of_inputs(const fs::path& folder, const std::string& name, const HelmOptions& options,
+                                            const Boundary& boundary) {
+  try {
+    Strings parts = template_arguments(options, boundary, contents_word);
+    parts.insert(parts.end(), {options.inline_values, digest_of_chart(folder, name, boundary)});
+    return digest_of_parts(parts);
+  } catch (const std::runtime_error&) {
+    // If this matters, the render reports it.
+    return std::nullopt;
+  }
+}
+
+HelmOutput run_helm_template(const fs::path& folder, const std::string& name, const HelmOptions& options,
+                             const Boundary& boundary) {
+  Invocation helm{.program = "helm",
+                  .arguments = template_arguments(options, boundary, path_word),
+                  .folder = folder,
+                  .input = options.inline_values};
+  Completion completion = run_program(helm);
+  const bool lacks_dependency = completion.status != 0 && reports_missing_dependency(completion.errors);
+  if (lacks_dependency) {
+    if (options.offline) {
+      require_local_dependencies(folder, name);
+    }
+    const TemporaryFolder scratch;
+    helm.folder = copy_with_dependencies(folder, name, scratch.path(), boundary);
+    completion = run_program(helm);
+  }
+  return {.text = std::move(completion).take_output("helm template " + name),
+          .is_repeatable = !lacks_dependency || dependencies_are_pinned(folder, name)};
 }
 
 // A hook that also runs at another time is applied, and so must stay.
@@ -150,21 +200,11 @@ Documents render_chart(const fs::path& folder, const std::string& name, const He
                        const Boundary& boundary) {
   boundary.require_tree_inside(folder, name);
   std::optional<TemporaryFolder> saved_values;
-  Invocation helm{.program = "helm",
-                  .arguments = template_arguments(
-                      boundary.confines() ? options : with_pipes_saved(options, saved_values), boundary),
-                  .folder = folder,
-                  .input = options.inline_values};
-  Completion completion = run_program(helm);
-  if (completion.status != 0 && reports_missing_dependency(completion.errors)) {
-    if (options.offline) {
-      require_local_dependencies(folder, name);
-    }
-    const TemporaryFolder scratch;
-    helm.folder = copy_with_dependencies(folder, name, scratch.path(), boundary);
-    completion = run_program(helm);
-  }
-  return read_helm_output(std::move(completion).take_output("helm template " + name), name);
+  const HelmOptions saved =
+      boundary.confines() && !options.files_are_confined ? options : with_plain_value_files(options, saved_values);
+  const auto render = [&] { return run_helm_template(folder, name, saved, boundary); };
+  const auto digest = [&] { return digest_of_inputs(folder, name, saved, boundary); };
+  return read_helm_output(options.cache == nullptr ? render().text : options.cache->output(digest, render), name);
 }
 
 }  // namespace rendergate

@@ -8,6 +8,8 @@
 
 namespace rendergate {
 
+class RenderCache;
+
 struct HelmOptions {
   // Helm's own default if empty.
   std::string release_name;
@@ -33,11 +35,14 @@ struct HelmOptions {
   Strings string_assignments;
   std::map<std::string, fs::path> file_assignments;
 
-  // The files may be in other repositories than the chart, and the caller has kept each inside its own.
+  // The files may be outside the chart's repository: they are the operator's, or the caller has kept each in its own.
   bool files_are_confined = false;
 
   // Throw Unevaluated rather than fetch a dependency.
   bool offline = false;
+
+  // Where to look for the render before Helm is run, if anywhere.
+  RenderCache* cache = nullptr;
 
   // Whether anything is set that would be lost on an app that is no chart.
   bool needs_chart() const {

@@ -3,8 +3,10 @@
 #include <set>
 
 #include "engine/base/error.h"
+#include "engine/base/semver.h"
 #include "engine/base/unevaluated.h"
 #include "engine/document/yaml_reader.h"
+#include "plugin/render/go_keys.h"
 #include "plugin/system/process.h"
 
 namespace rendergate {
@@ -12,25 +14,44 @@ namespace {
 
 constexpr std::string_view kLocalScheme = "file://";
 
-std::set<std::string> dependency_repositories(const fs::path& chart, const std::string& name) {
-  std::set<std::string> repositories;
-  for (const char* file : {"Chart.yaml", "requirements.yaml", "Chart.lock", "requirements.lock"}) {
+struct ChartDependency {
+  std::string repository;
+  std::string version;
+};
+
+void add_dependencies(const Json& listed, std::vector<ChartDependency>& found) {
+  for (const Json& dependency : items_of(listed)) {
+    for (const auto& [key, value] : members_of(dependency)) {
+      if (folded_key(key) == "repository") {
+        found.push_back({text_of(value), text_at(dependency, "version")});
+      }
+    }
+  }
+}
+
+std::vector<ChartDependency> dependencies_in(const fs::path& chart, const std::string& name, const Strings& files) {
+  std::vector<ChartDependency> found;
+  for (const std::string& file : files) {
     if (!fs::exists(chart / file)) {
       continue;
     }
     const std::string file_name = path_name(name, file);
     for (const Document& document : read_documents(read_file(chart / file, file_name), file_name)) {
-      // Helm matches these keys in any case.
-      for (const auto& [key, dependencies] : members_of(document.value)) {
-        for (const Json& dependency : items_of(ascii_lower(key) == "dependencies" ? dependencies : null_json())) {
-          for (const auto& [property, value] : members_of(dependency)) {
-            if (ascii_lower(property) == "repository") {
-              repositories.insert(text_of(value));
-            }
-          }
+      for (const auto& [key, value] : members_of(document.value)) {
+        if (folded_key(key) == "dependencies") {
+          add_dependencies(value, found);
         }
       }
     }
+  }
+  return found;
+}
+
+std::set<std::string> dependency_repositories(const fs::path& chart, const std::string& name) {
+  std::set<std::string> repositories;
+  for (ChartDependency& dependency :
+       dependencies_in(chart, name, {"Chart.yaml", "requirements.yaml", "Chart.lock", "requirements.lock"})) {
+    repositories.insert(std::move(dependency.repository));
   }
   return repositories;
 }
@@ -92,6 +113,27 @@ void add_repositories(const std::set<std::string>& repositories, const Invocatio
 
 bool reports_missing_dependency(std::string_view helm_errors) {
   return has_substring(helm_errors, "but missing in charts");
+}
+
+std::vector<fs::path> local_dependencies(const fs::path& chart, const std::string& name) {
+  std::vector<fs::path> folders;
+  for (const std::string& repository : dependency_repositories(chart, name)) {
+    if (repository.starts_with(kLocalScheme)) {
+      folders.push_back((fs::canonical(chart) / repository.substr(kLocalScheme.size())).lexically_normal());
+    }
+  }
+  return folders;
+}
+
+bool dependencies_are_pinned(const fs::path& chart, const std::string& name) {
+  const std::vector<ChartDependency> locked = dependencies_in(chart, name, {"Chart.lock", "requirements.lock"});
+  return std::ranges::all_of(
+      locked.empty() ? dependencies_in(chart, name, {"Chart.yaml", "requirements.yaml"}) : locked,
+      [](const ChartDependency& each) {
+        return each.repository.empty() || each.repository.starts_with(kLocalScheme) ||
+               (has_substring(each.repository, "://") &&
+                SemanticVersion::parse(each.version.substr(each.version.starts_with('v') ? 1 : 0)).has_value());
+      });
 }
 
 void require_local_dependencies(const fs::path& chart, const std::string& name) {

@@ -89,8 +89,9 @@ void add_jsonnet_variables(std::string_view option, const std::vector<JsonnetVar
                            const JsonnetOptions& options, const Boundary& boundary, Strings& arguments) {
   for (const JsonnetVariable& variable : variables) {
     const std::string name = "the Jsonnet variable " + quote(variable.name);
-    if (variable.name.empty() || contains(variable.name, '=')) {
-      throw Error(name + " needs a name without =");
+    // Jsonnet splits any word that starts with a dash into options, even one that is an option's value.
+    if (variable.name.empty() || variable.name.starts_with('-') || contains(variable.name, '=')) {
+      throw Error(name + " needs a name that has no = and does not start with a dash");
     }
     if (std::set<fs::path> seen; variable.is_code && boundary.confines()) {
       require_imports_inside(variable.value, fs::current_path(), name, options, boundary, seen);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "engine/document/document.h"
@@ -20,6 +21,8 @@ struct KustomizeOptions {
   bool offline = false;
 };
 
+// The name of a folder's kustomization file.
+std::optional<std::string_view> kustomization_file_in(const fs::path& folder);
 bool is_kustomization(const fs::path& folder);
 bool is_kustomization_file(const fs::path& file);
 

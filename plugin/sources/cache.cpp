@@ -1,32 +1,16 @@
 #include "plugin/sources/cache.h"
 
 #include <chrono>
-#include <cstdlib>
 
 #include "engine/base/error.h"
 #include "engine/base/hash.h"
 #include "engine/base/text.h"
 #include "plugin/sources/url.h"
-#include "plugin/system/descriptor.h"
 #include "plugin/system/environment.h"
 #include "plugin/system/watchdog.h"
 
 namespace rendergate {
 namespace {
-
-constexpr std::string_view kStagingPrefix = "rendergate-fetch-";
-
-// Empty if the environment names none.
-fs::path cache_root() {
-  if (const fs::path chosen = environment_variable("RENDERGATE_CACHE"); !chosen.empty()) {
-    return fs::absolute(chosen);
-  }
-  if (const fs::path caches = environment_variable("XDG_CACHE_HOME"); caches.is_absolute()) {
-    return caches / "rendergate";
-  }
-  const fs::path home = environment_variable("HOME");
-  return home.is_absolute() ? home / ".cache" / "rendergate" : fs::path();
-}
 
 // The end of the text, for people who read a path in a report, and a digest that makes it unique.
 std::string entry_name(std::string_view text) {
@@ -43,14 +27,25 @@ void remove_abandoned(const fs::path& parent) {
   const auto yesterday = fs::file_time_type::clock::now() - std::chrono::days(1);
   std::error_code failure;
   for (const fs::directory_entry& entry : fs::directory_iterator(parent, failure)) {
-    if (entry.path().filename().string().starts_with(kStagingPrefix) && entry.last_write_time(failure) < yesterday &&
-        !failure) {
+    if (entry.path().filename().string().starts_with(TemporaryFolder::kPrefix) &&
+        entry.last_write_time(failure) < yesterday && !failure) {
       fs::remove_all(entry.path(), failure);
     }
   }
 }
 
 }  // namespace
+
+fs::path cache_root() {
+  if (const fs::path chosen = environment_variable("RENDERGATE_CACHE"); !chosen.empty()) {
+    return fs::absolute(chosen);
+  }
+  if (const fs::path caches = environment_variable("XDG_CACHE_HOME"); caches.is_absolute()) {
+    return caches / "rendergate";
+  }
+  const fs::path home = environment_variable("HOME");
+  return home.is_absolute() ? home / ".cache" / "rendergate" : fs::path();
+}
 
 SourceCache::SourceCache(const std::string& kind, const std::string& url) {
   const SourceUrl parsed = SourceUrl::parse(url);
@@ -69,6 +64,8 @@ std::optional<fs::path> SourceCache::find(const std::string& version) const {
 fs::path SourceCache::keep(const fs::path& folder, const std::string& version) const {
   std::error_code failure;
   fs::create_directories(folder_, failure);
+  // A signal must not begin to remove the folder and go on with that once it is an entry.
+  const LeftoversLock uninterrupted;
   fs::rename(folder, entry(version), failure);
   if (failure && !find(version)) {
     throw Error(concat("cannot write to ", folder_.string(), " (set RENDERGATE_CACHE): ", failure.message()));
@@ -76,7 +73,7 @@ fs::path SourceCache::keep(const fs::path& folder, const std::string& version) c
   return entry(version);
 }
 
-Staging::Staging() {
+TemporaryFolder staging_folder() {
   const fs::path root = cache_root();
   if (root.empty()) {
     throw Error("there is no folder for the cache (set RENDERGATE_CACHE)");
@@ -84,21 +81,11 @@ Staging::Staging() {
   const fs::path parent = root / "staging";
   std::error_code failure;
   fs::create_directories(parent, failure);
-  remove_abandoned(parent);
-  std::string name = (parent / concat(kStagingPrefix, "XXXXXX")).string();
-  const LeftoversLock leftovers;
-  if (::mkdtemp(name.data()) == nullptr) {
-    const std::string cause = failure ? failure.message() : system_error_text();
-    throw Error(concat("cannot write to ", root.string(), " (set RENDERGATE_CACHE): ", cause));
+  if (failure) {
+    throw Error(concat("cannot write to ", root.string(), " (set RENDERGATE_CACHE): ", failure.message()));
   }
-  path_ = name;
-  leftovers->folders.insert(path_);
-}
-
-Staging::~Staging() {
-  std::error_code ignored;
-  fs::remove_all(path_, ignored);
-  LeftoversLock()->folders.erase(path_);
+  remove_abandoned(parent);
+  return {parent, "RENDERGATE_CACHE"};
 }
 
 }  // namespace rendergate

@@ -7,6 +7,9 @@
 
 namespace rendergate {
 
+// Empty if the environment names none.
+fs::path cache_root();
+
 // The fetched versions of one source. Entries appear whole and never change, so runs share them without locks.
 // Throws Error if the cache cannot be written.
 class SourceCache {
@@ -16,7 +19,7 @@ class SourceCache {
 
   std::optional<fs::path> find(const std::string& version) const;
 
-  // Moves a folder from a Staging into place. If another run was first, its entry is kept.
+  // Moves a folder from a staging folder into place. If another run was first, its entry is kept.
   fs::path keep(const fs::path& folder, const std::string& version) const;
 
  private:
@@ -25,18 +28,7 @@ class SourceCache {
   fs::path folder_;
 };
 
-// A private folder on the cache's file system, removed with its owner or when a signal ends the run.
-class Staging {
- public:
-  Staging();
-  Staging(const Staging&) = delete;
-  Staging& operator=(const Staging&) = delete;
-  ~Staging();
-
-  const fs::path& path() const { return path_; }
-
- private:
-  fs::path path_;
-};
+// On the cache's file system, so that what is made there can be renamed into place.
+TemporaryFolder staging_folder();
 
 }  // namespace rendergate

@@ -2,7 +2,6 @@
 
 #include "engine/base/error.h"
 #include "engine/base/version_range.h"
-#include "plugin/system/boundary.h"
 #include "plugin/system/process.h"
 
 namespace rendergate {
@@ -43,15 +42,37 @@ std::optional<fs::path> find_chart_in(const fs::path& repository, const std::str
   return is_chart(folder) ? std::optional(folder) : std::nullopt;
 }
 
+void require_plain_contents(const fs::path& folder, const std::string& name) {
+  std::size_t total = 0;
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
+    if (entry.is_symlink() || entry.is_other()) {
+      throw Error(
+          concat(name, ": ", entry.path().lexically_relative(folder).string(), " is neither a file nor a folder"));
+    }
+    total += entry.is_regular_file() ? entry.file_size() : 0;
+    require_input_size(total, name);
+  }
+}
+
 fs::path unpack_chart(const fs::path& archive, const fs::path& into) {
+  const std::string name = archive.filename().string();
+  const std::string what = "unpacking " + name;
   fs::create_directories(into);
-  run_program({.program = "tar", .arguments = {"-xzof", fs::absolute(archive).string()}, .folder = into})
-      .take_output("unpacking " + archive.filename().string());
+  // In two steps, so that an archive that expands past the limit never reaches the disk.
+  run_program({.program = "tar",
+               .arguments = {"--no-same-permissions", "-xof", "-"},
+               .folder = into,
+               .input = run_program({.program = "gzip",
+                                     .arguments = {"-dc"},
+                                     .input = read_file(archive, name),
+                                     .output_name = "the contents of " + name})
+                            .take_output(what)})
+      .take_output(what);
+  require_plain_contents(into, "the contents of " + name);
   const auto chart = only_chart_in(into);
   if (!chart) {
-    throw Error(archive.filename().string() + " does not hold one folder with a Chart.yaml");
+    throw Error(name + " does not hold one folder with a Chart.yaml");
   }
-  Boundary(*chart).require_tree_inside(*chart, archive.filename().string());
   return *chart;
 }
 

@@ -17,7 +17,10 @@ std::optional<fs::path> only_chart_in(const fs::path& folder);
 // In a folder that stands in for a Helm repository: the newest NAME-VERSION.tgz that fits, or else NAME/.
 std::optional<fs::path> find_chart_in(const fs::path& repository, const std::string& name, const std::string& version);
 
-// Gives the chart's folder, below `into`. Throws Error if the archive is no chart, or holds a link that leads outside.
+// For what an archive has become: throws Error if it is over the input limit, or holds a link or a device.
+void require_plain_contents(const fs::path& folder, const std::string& name);
+
+// Gives the chart's folder, below `into`. Throws Error if the archive is no chart, or its contents are not plain.
 fs::path unpack_chart(const fs::path& archive, const fs::path& into);
 
 }  // namespace rendergate

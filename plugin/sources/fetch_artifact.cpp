@@ -40,11 +40,14 @@ fs::path pull_artifact(const std::string& repository, const Revision& revision, 
     // A tag cannot hold the plus sign of a chart's version.
     reference = ':' + (revision.name.empty() ? "latest" : replace_all(revision.name, "+", "_"));
   }
-  const Staging staging;
+  const TemporaryFolder staging = staging_folder();
   const fs::path contents = staging.path() / "contents";
   fs::create_directory(contents);
-  Completion pull = run_program(
-      {.program = "flux", .arguments = {"pull", "artifact", repository + reference, "--output=" + contents.string()}});
+  Completion pull =
+      run_program({.program = "flux",
+                   .arguments = {"pull", "artifact", repository + reference, "--output=" + contents.string()},
+                   .limits_file_size = true});
+  require_plain_contents(contents, "its contents");
   const std::string digest = digest_in(pull.errors);
   std::move(pull).take_output("flux pull artifact");
   if (digest.empty()) {

@@ -79,7 +79,7 @@ std::optional<fs::path> fetch_chart(const std::string& url, const std::string& n
   if (auto cached = is_exact ? cache.find(bare_version(version)) : std::nullopt; cached || offline) {
     return cached;
   }
-  const Staging staging;
+  const TemporaryFolder staging = staging_folder();
   const fs::path chart = unpack_chart(pull_chart(url, name, version, staging.path()), staging.path() / "unpacked");
   if (is_exact) {
     return cache.keep(chart, bare_version(version));

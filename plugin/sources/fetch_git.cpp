@@ -85,7 +85,7 @@ class ScratchRepository {
 
   std::string run(const Strings& arguments) const { return attempt(arguments).take_output("git " + arguments.front()); }
 
-  Staging staging_;
+  TemporaryFolder staging_ = staging_folder();
   bool is_local_;
 };
 

@@ -10,6 +10,8 @@
 
 namespace rendergate {
 
+class RenderCache;
+
 struct SourceOptions {
   // From --source URL=DIR.
   std::vector<std::pair<std::string, fs::path>> stand_ins;
@@ -19,6 +21,9 @@ struct SourceOptions {
 
   // Fetch nothing.
   bool offline = false;
+
+  // Keep the renders of charts in the cache. Never for what is deployed.
+  bool reuse_renders = false;
 };
 
 // Which revision of a repository or an artifact. With all of them empty, the default branch or the tag "latest".
@@ -51,6 +56,9 @@ class Sources {
   fs::path artifact(const std::string& url, const Revision& revision) const;
 
   const SourceOptions& options() const;
+
+  // Null unless renders are reused.
+  RenderCache* renders() const;
 
   // Empty if the run is in none.
   const fs::path& checkout() const;

@@ -4,6 +4,22 @@
 
 namespace rendergate {
 
+Boundary Boundary::of_checkout(const fs::path& path) {
+  std::error_code ignored;
+  // As it is written first, since the path itself may be a link out of its checkout.
+  for (fs::path folder : {fs::absolute(path, ignored).lexically_normal(), fs::canonical(path, ignored)}) {
+    fs::path root;
+    for (; folder.has_relative_path() && (root.empty() || !fs::is_directory(root / ".git", ignored));
+         folder = folder.parent_path()) {
+      root = fs::exists(folder / ".git", ignored) ? folder : root;
+    }
+    if (!root.empty()) {
+      return Boundary(root);
+    }
+  }
+  return {};
+}
+
 void Boundary::require_inside(const fs::path& path, const std::string& name) const {
   if (!confines()) {
     return;
@@ -13,8 +29,12 @@ void Boundary::require_inside(const fs::path& path, const std::string& name) con
   if (failure) {
     throw Error(name + ": cannot follow it: " + failure.message());
   }
-  if (std::mismatch(root_.begin(), root_.end(), real.begin(), real.end()).first != root_.end()) {
+  const auto [rest_of_root, below] = std::mismatch(root_.begin(), root_.end(), real.begin(), real.end());
+  if (rest_of_root != root_.end()) {
     throw Error(name + " leads outside the repository");
+  }
+  if (std::find(below, real.end(), ".git") != real.end()) {
+    throw Error(name + " leads outside the repository's files, into .git");
   }
 }
 
@@ -31,6 +51,10 @@ void Boundary::require_links_inside(const fs::path& folder, const std::string& n
     return;
   }
   for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+    if (entry.path().filename() == ".git" && entry.is_directory() && !entry.is_symlink() &&
+        fs::equivalent(folder, root_)) {
+      continue;
+    }
     const std::string entry_name = path_name(name, entry.path().filename());
     if (entry.is_symlink()) {
       require_inside(entry.path(), "the symbolic link " + entry_name);

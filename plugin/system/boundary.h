@@ -13,10 +13,14 @@ class Boundary {
   Boundary() = default;
   explicit Boundary(const fs::path& root) : root_(fs::canonical(root)) {}
 
+  // The git checkout that holds `path`, or for a submodule the one around that. Allows everything if there is none.
+  static Boundary of_checkout(const fs::path& path);
+
   bool confines() const { return !root_.empty(); }
   const fs::path& root() const { return root_; }
 
-  // Throws Error, calling the path `name`, if it leads outside once symbolic links are followed.
+  // Throws Error, calling the path `name`, if it leads outside once symbolic links are followed. So does .git, which
+  // may hold the credentials of the checkout.
   void require_inside(const fs::path& path, const std::string& name) const;
 
   // The same for everything in a folder, for programs that follow links on their own.

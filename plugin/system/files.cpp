@@ -29,8 +29,7 @@ std::string read_to_end(int descriptor, const std::string& name) {
       return bytes;
     }
     if (count > 0) {
-      require_input_size(bytes.size() + static_cast<std::size_t>(count), name);
-      bytes.append(buffer.data(), static_cast<std::size_t>(count));
+      append_input(bytes, {buffer.data(), static_cast<std::size_t>(count)}, name);
     } else if (errno == EAGAIN) {
       pollfd readable{.fd = descriptor, .events = POLLIN};
       ::poll(&readable, 1, -1);
@@ -40,12 +39,30 @@ std::string read_to_end(int descriptor, const std::string& name) {
   }
 }
 
+fs::path system_temporary_folder() {
+  std::error_code failure;
+  const fs::path folder = fs::temp_directory_path(failure);
+  if (failure) {
+    throw Error(concat("no folder for temporary files (set TMPDIR): ", failure.message()));
+  }
+  return fs::canonical(folder);
+}
+
 }  // namespace
 
 void require_input_size(std::size_t bytes, std::string_view name) {
   if (bytes > kMaxInputBytes) {
     throw Error(concat(name, ": over the input limit of ", kMaxInputBytes >> 20U, " MiB"));
   }
+}
+
+void append_input(std::string& input, std::string_view more, std::string_view name) {
+  const std::size_t size = input.size() + more.size();
+  require_input_size(size, name);
+  if (size > input.capacity() && size > kMaxInputBytes / 8) {
+    input.reserve(kMaxInputBytes);
+  }
+  input += more;
 }
 
 std::string read_file(const fs::path& path, const std::string& name) {
@@ -70,16 +87,14 @@ std::string path_name(const fs::path& folder, const fs::path& name) {
   return (folder / name).lexically_normal().string();
 }
 
-TemporaryFolder::TemporaryFolder() {
-  std::error_code failure;
-  const fs::path parent = fs::temp_directory_path(failure);
-  if (failure) {
-    throw Error(concat("no folder for temporary files (set TMPDIR): ", failure.message()));
-  }
-  std::string name = (fs::canonical(parent) / "rendergate-XXXXXX").string();
+TemporaryFolder::TemporaryFolder() : TemporaryFolder(system_temporary_folder(), "TMPDIR") {}
+
+TemporaryFolder::TemporaryFolder(const fs::path& parent, std::string_view setting) {
+  std::string name = (parent / concat(kPrefix, "XXXXXX")).string();
   const LeftoversLock leftovers;
   if (::mkdtemp(name.data()) == nullptr) {
-    throw Error(concat("cannot make a temporary folder in ", parent.string(), " (set TMPDIR): ", system_error_text()));
+    const std::string cause = system_error_text();
+    throw Error(concat("cannot make a temporary folder in ", parent.string(), " (set ", setting, "): ", cause));
   }
   path_ = name;
   leftovers->folders.insert(path_);

@@ -55,6 +55,11 @@ void write_whole(int descriptor, std::string_view bytes, std::string_view name) 
 
 void write_standard_output(std::string_view bytes) {
   cancel_timeout();
+  // A signal waits for a file to be whole. It cannot wait for a pipe, whose reader may never take the rest.
+  std::optional<LeftoversLock> uninterrupted;
+  if (struct stat status{}; ::fstat(STDOUT_FILENO, &status) == 0 && S_ISREG(status.st_mode)) {
+    uninterrupted.emplace();
+  }
   write_whole(STDOUT_FILENO, bytes, "standard output");
 }
 

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 
 #include <array>
@@ -14,6 +15,7 @@
 #include <span>
 
 #include "engine/base/error.h"
+#include "engine/base/limits.h"
 #include "plugin/system/ancestry.h"
 #include "plugin/system/descriptor.h"
 #include "plugin/system/environment.h"
@@ -25,6 +27,7 @@ namespace {
 
 constexpr std::size_t kKeptErrorBytes = 3000;
 constexpr std::size_t kPassedOnErrorBytes = std::size_t{16} << 20U;
+constexpr std::size_t kLargeOutputBytes = std::size_t{16} << 20U;
 constexpr int kExitPollMilliseconds = 20;
 constexpr int kSignalStatusBase = 128;
 constexpr int kSetupFailedStatus = 126;
@@ -81,6 +84,13 @@ Strings environment_with(StringMap changes) {
   return entries;
 }
 
+bool limit_file_size() {
+  rlimit limit{};
+  const bool known = ::getrlimit(RLIMIT_FSIZE, &limit) == 0;
+  limit.rlim_cur = std::min<rlim_t>(limit.rlim_cur, kMaxInputBytes + 1);
+  return known && ::setrlimit(RLIMIT_FSIZE, &limit) == 0;
+}
+
 // Runs between fork and exec. A session of its own is also a group of its own, and has no terminal to prompt on.
 void prepare_child(const Channels& channels, const Invocation& invocation) {
   const fs::path& folder = invocation.folder;
@@ -89,7 +99,8 @@ void prepare_child(const Channels& channels, const Invocation& invocation) {
                      (invocation.stands_in || ::dup2(channels.input.theirs.number(), STDIN_FILENO) >= 0) &&
                      ::dup2(channels.output.theirs.number(), STDOUT_FILENO) >= 0 &&
                      ::dup2(channels.errors.theirs.number(), STDERR_FILENO) >= 0 &&
-                     (folder.empty() || ::chdir(folder.c_str()) == 0);
+                     (folder.empty() || ::chdir(folder.c_str()) == 0) &&
+                     (!invocation.limits_file_size || limit_file_size());
   if (!ready) {
     ::_exit(kSetupFailedStatus);
   }
@@ -133,8 +144,7 @@ class ProcessGroup {
     leftovers->programs.erase(leader_);
   }
 
-  bool leader_has_exited() const { return wait_for_leader(WNOHANG).si_pid != 0; }
-
+  // With WNOHANG, si_pid is zero while it runs.
   siginfo_t wait_for_leader(int options = 0) const {
     siginfo_t info{};
     while (::waitid(P_PID, static_cast<id_t>(leader_), &info, WEXITED | WNOWAIT | options) != 0) {
@@ -156,18 +166,26 @@ class Excerpt {
 
   void add(std::string_view bytes) {
     text_ += bytes;
+    // Not on every call, since each cut moves the whole end.
+    if (text_.size() > 3 * kept_) {
+      cut_middle();
+    }
+  }
+
+  std::string text() {
+    cut_middle();
+    return left_out_ == 0 ? text_
+                          : concat(text_.substr(0, kept_), "\n[", left_out_, " bytes left out]\n", text_.substr(kept_));
+  }
+
+ private:
+  void cut_middle() {
     if (text_.size() > 2 * kept_) {
       left_out_ += text_.size() - 2 * kept_;
       text_.erase(kept_, text_.size() - 2 * kept_);
     }
   }
 
-  std::string text() const {
-    return left_out_ == 0 ? text_
-                          : concat(text_.substr(0, kept_), "\n[", left_out_, " bytes left out]\n", text_.substr(kept_));
-  }
-
- private:
   std::size_t kept_;
   std::string text_;
   std::size_t left_out_ = 0;
@@ -193,28 +211,37 @@ void write_ready(Descriptor& pipe, std::string_view& rest) {
   }
 }
 
-// The output is always read to its end, since a part of it must never pass for the whole. Standard error is not waited
-// for once the program has exited: a daemon that it started may hold that open.
+// Programs take turns at large output, so that many which flood it cost little more memory than one.
+std::mutex large_output_turn;
+
+// Unless the program has failed, the output is read to its end, since a part of it must never pass for the whole.
+// Standard error is not waited for once the program has exited: a daemon that it started may hold that open.
 Completion exchange_with(const ProcessGroup& group, const Invocation& invocation, Channels& channels) {
   Descriptor& input = channels.input.ours;
   Descriptor& output = channels.output.ours;
   Descriptor& errors = channels.errors.ours;
-  const std::string output_name = "the output of " + invocation.program;
+  const std::string output_name =
+      invocation.output_name.empty() ? "the output of " + invocation.program : invocation.output_name;
+  std::unique_lock turn(large_output_turn, std::defer_lock);
   std::string_view unsent = invocation.input;
   std::array<char, 65536> buffer;
   Completion completion;
   Excerpt excerpt(invocation.stands_in ? kPassedOnErrorBytes : kKeptErrorBytes);
   for (bool finished = false; !finished;) {
     std::array<pollfd, 3> waits{{{input.number(), POLLOUT}, {output.number(), POLLIN}, {errors.number(), POLLIN}}};
-    ::poll(waits.data(), waits.size(), output.is_open() ? -1 : kExitPollMilliseconds);
+    ::poll(waits.data(), waits.size(), kExitPollMilliseconds);
     write_ready(input, unsent);
-    const std::string_view more = read_ready(output, buffer);
-    require_input_size(completion.output.size() + more.size(), output_name);
-    completion.output += more;
-    const bool exited = !output.is_open() && group.leader_has_exited();
+    append_input(completion.output, read_ready(output, buffer), output_name);
+    if (completion.output.size() > kLargeOutputBytes && !turn.owns_lock()) {
+      turn.lock();
+    }
+    const siginfo_t state = group.wait_for_leader(WNOHANG);
+    const bool exited = state.si_pid != 0 && (!output.is_open() || state.si_status != 0);
     excerpt.add(read_ready(errors, buffer));
     finished = exited || (!input.is_open() && !output.is_open() && !errors.is_open());
   }
+  // What a program wrote just before it failed is still in the pipe.
+  append_input(completion.output, read_ready(output, buffer), output_name);
   const siginfo_t end = group.wait_for_leader();
   completion.signalled = end.si_code != CLD_EXITED;
   completion.status = end.si_status + (completion.signalled ? kSignalStatusBase : 0);

@@ -24,6 +24,12 @@ struct Invocation {
 
   // We stand in for the program: it reads our standard input, and its standard error is kept whole.
   bool stands_in = false;
+
+  // What to call the output if it is over the input limit. By default it is named after the program.
+  std::string output_name;
+
+  // The program unpacks something, and its writes fail once a file is over the input limit.
+  bool limits_file_size = false;
 };
 
 struct Completion {

@@ -15,7 +15,7 @@
 
 namespace rendergate {
 
-void replace_file(const fs::path& path, std::string_view bytes) {
+void replace_file(const fs::path& path, std::string_view bytes, unsigned permissions) {
   struct stat before {};
   const bool exists = ::stat(path.c_str(), &before) == 0;
   if (exists && !S_ISREG(before.st_mode)) {
@@ -33,7 +33,7 @@ void replace_file(const fs::path& path, std::string_view bytes) {
 
   // A signal or the timeout waits for this, and so leaves no draft behind.
   const LeftoversLock uninterrupted;
-  const Descriptor file(::open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+  const Descriptor file(::open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, permissions));
   require(file.is_open());
   try {
     require(!exists || ::fchmod(file.number(), before.st_mode & ACCESSPERMS) == 0);

@@ -6,7 +6,7 @@
 namespace rendergate {
 
 // Afterwards the file holds all the bytes or, if this throws Error, what it held before. Its permissions stay, and so
-// does a symbolic link to it. A pipe or a device is just written to.
-void replace_file(const std::filesystem::path& path, std::string_view bytes);
+// does a symbolic link to it. A pipe or a device is just written to. A new file gets `permissions`, less the umask.
+void replace_file(const std::filesystem::path& path, std::string_view bytes, unsigned permissions = 0666);
 
 }  // namespace rendergate

@@ -83,13 +83,6 @@ int gate_tool(const std::string& tool, const ToolCall& call, const Invocation& r
   set_timeout(app.timeout(std::nullopt), kWrapperTimeoutAdvice);
   Config config = read_required_config("");
   set_timeout(app.timeout(config.timeout), kWrapperTimeoutAdvice);
-
-  Completion completion = run_program(real);
-  if (completion.status != 0) {
-    // Argo CD reads these, for example to learn that a chart's dependencies must be built.
-    write_standard_error(completion.errors);
-    return completion.status;
-  }
   if (config.kube_version.empty() && !call.kube_version.empty()) {
     config.set_kube_version(call.kube_version, "--kube-version");
   }
@@ -97,9 +90,17 @@ int gate_tool(const std::string& tool, const ToolCall& call, const Invocation& r
   const Repository repository = environment_variable("ARGOCD_APP_SOURCE_REPO_URL").empty()
                                     ? Repository{.distrust = tool + " is not told which repository it renders"}
                                     : app.repository(config.trusted_repositories);
-  const Report report =
-      judge_render(load_gate(config, repository), config, {read_tool_output(tool, call, std::move(completion.output))},
-                   namespace_to_judge_in(tool, call, app));
+  // Before the tool runs, since the config's mount may be swapped while it does.
+  const Gate gate = load_gate(config, repository);
+
+  Completion completion = run_program(real);
+  if (completion.status != 0) {
+    // Argo CD reads these, for example to learn that a chart's dependencies must be built.
+    write_standard_error(completion.errors);
+    return completion.status;
+  }
+  const Report report = judge_render(gate, config, {read_tool_output(tool, call, std::move(completion.output))},
+                                     namespace_to_judge_in(tool, call, app));
   if (report.judgement.denied()) {
     write_standard_error(argocd_denial(report));
     return static_cast<int>(ExitCode::denied);

@@ -46,17 +46,16 @@ struct Batch {
 
 class GatedBuild {
  public:
-  GatedBuild(const fs::path& root, const Documents& beside, Documents facts, const Sources& sources,
-             const Config& config)
+  GatedBuild(const fs::path& root, const Documents& beside, Rules rules, const Sources& sources, const Config& config)
       : root_(root),
         sources_(sources),
         config_(config),
-        gate_(config.settings, load_policies(config, {.root = root}), facts),
+        gate_(config.settings, std::move(rules.policies), rules.facts),
         report_{.audit = config.settings.audit} {
     for (const Document& document : beside) {
       given_.add(document.value, "flux-system");
     }
-    for (Document& fact : facts) {
+    for (Document& fact : rules.facts) {
       given_.add(std::move(fact.value));
     }
   }
@@ -256,9 +255,9 @@ class GatedBuild {
 
 Report gate_kustomization(const Document& kustomization, const Documents& beside, const fs::path& root,
                           const Sources& sources, const Config& config) {
-  Documents facts = load_facts(config, {.root = root});
-  const Config versioned = snapshot::with_recorded_version(config, facts);
-  return GatedBuild(root, beside, std::move(facts), sources, versioned).run(kustomization);
+  Rules rules = load_rules(config, {.root = root});
+  const Config versioned = snapshot::with_recorded_version(config, rules.facts);
+  return GatedBuild(root, beside, std::move(rules), sources, versioned).run(kustomization);
 }
 
 }  // namespace rendergate::flux

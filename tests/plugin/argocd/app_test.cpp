@@ -73,7 +73,7 @@ TEST_CASE_FIXTURE(ChartApp, "argocd: parameters that are refused") {
       {"[{name: kustomize-patches, string: 'a: b'}]",
        "the plugin parameter kustomize-patches takes a YAML list, not a map"},
       {"[{name: helm-file-parameters, map: {'a=b,c': a.yaml}}]",
-       R"(the name of the file parameter "a=b,c" may not hold =)"},
+       R"(the name of the file parameter "a=b,c" may not hold = or end with \)"},
       {"[{name: helm-kube-version, string: new}]",
        R"(the plugin parameters: helm.kubeVersion: "new" is no Kubernetes version)"},
       {"[{name: helm-namespace, string: a}, {name: directory-recurse, string: 'true'}]",

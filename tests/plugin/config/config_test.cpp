@@ -40,8 +40,8 @@ TEST_CASE("config: the encoding does not matter") {
   for (const char c : std::string("user: flux\r\n")) {
     utf16 += {c, '\0'};
   }
-  for (const std::string& text :
-       Strings{"user: flux", "\xef\xbb\xbfuser: flux\r\n", "# a\n---\n---\nuser: flux\n", utf16}) {
+  for (const std::string& text : Strings{"user: flux", "\xef\xbb\xbfuser: flux\r\n", "# a\n---\n---\nuser: flux\n",
+                                         "# a\r---\raudit: true\ruser: flux\r", utf16}) {
     CHECK(parse_config(text, "gate.yaml").settings.user == "flux");
   }
 }

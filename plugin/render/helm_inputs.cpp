@@ -1,0 +1,84 @@
+#include "plugin/render/helm_inputs.h"
+
+#include <unistd.h>
+
+#include <fstream>
+
+#include "engine/base/hash.h"
+#include "plugin/render/helm_dependencies.h"
+#include "plugin/system/process.h"
+
+namespace rendergate {
+namespace {
+
+// It follows links, as Helm does. Each entry counts toward the limit, so links that multiply the tree end too.
+std::string digest_of_tree(const fs::path& folder, const std::string& name, std::size_t& total_bytes) {
+  constexpr std::size_t kBytesPerEntry = 4096;
+  Strings parts;
+  for (const fs::path& path : std::set<fs::path>(fs::directory_iterator(folder), {})) {
+    const fs::file_status status = fs::status(path);
+    total_bytes += kBytesPerEntry + (fs::is_regular_file(status) ? fs::file_size(path) : 0);
+    require_input_size(total_bytes, name);
+    parts.push_back(path.filename().string());
+    if (fs::is_directory(status)) {
+      parts.push_back("folder " + digest_of_tree(path, name, total_bytes));
+    } else {
+      parts.push_back(fs::is_regular_file(status) ? sha256_hex(read_file(path, name)) : "other");
+    }
+  }
+  return digest_of_parts(parts);
+}
+
+// All of a script, and of a Go program the ID of its build.
+std::string start_of_program(const fs::path& program) {
+  std::string bytes(std::size_t{1} << 16U, '\0');
+  std::ifstream(program, std::ios::binary).read(bytes.data(), static_cast<std::streamsize>(bytes.size()));
+  return bytes;
+}
+
+}  // namespace
+
+std::string digest_of_parts(const Strings& parts) {
+  std::string all;
+  for (const std::string& part : parts) {
+    all += concat(part.size(), ':', part);
+  }
+  return sha256_hex(all);
+}
+
+std::string digest_of_chart(const fs::path& folder, const std::string& name, const Boundary& boundary) {
+  std::size_t total_bytes = 0;
+  Strings parts{digest_of_tree(folder, name, total_bytes)};
+  for (const fs::path& dependency : local_dependencies(folder, name)) {
+    // One that is packaged in charts need not be there any more.
+    if (!fs::exists(dependency)) {
+      parts.emplace_back("absent");
+      continue;
+    }
+    boundary.require_tree_inside(dependency, name);
+    parts.push_back(digest_of_tree(dependency, name, total_bytes));
+  }
+  return digest_of_parts(parts);
+}
+
+std::optional<std::string> digest_of_helm() {
+  try {
+    // The file on PATH may be a version manager's shim, or the gate's own wrapper.
+    Strings parts{run_program({.program = "helm", .arguments = {"version"}}).take_output("helm version")};
+    for (const fs::path& program : find_programs("helm")) {
+      parts.push_back(concat(fs::file_size(program), ' ', start_of_program(program)));
+    }
+    std::set<std::string> variables;
+    for (char** entry = ::environ; *entry != nullptr; ++entry) {
+      if (std::string_view(*entry).starts_with("HELM_")) {
+        variables.insert(*entry);
+      }
+    }
+    parts.insert(parts.end(), variables.begin(), variables.end());
+    return digest_of_parts(parts);
+  } catch (const std::runtime_error&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace rendergate

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <optional>
+#include <set>
+#include <string>
+
+#include "plugin/render/kustomize.h"
+#include "plugin/render/kustomize_references.h"
+
+namespace rendergate {
+
+// Finds what a kustomization reads, and keeps it inside the boundary. Kustomize takes a base from anywhere on the
+// machine, and with some build options any file or chart.
+class KustomizationReach {
+ public:
+  KustomizationReach(const KustomizeOptions& options, const Boundary& boundary);
+
+  // `text` stands for the kustomization file of the canonical `folder`. Throws Error for what leads outside, and
+  // Unevaluated for what would have to be fetched offline.
+  void add(const fs::path& folder, const std::string& name, const std::string& file_name, std::string text);
+
+  const std::set<fs::path>& paths() const { return paths_; }
+
+  // Kustomize unpacks them beside the kustomization that names them.
+  bool has_charts() const { return has_charts_; }
+
+ private:
+  // The file that holds a reference, and the kustomization's folder, where its path starts.
+  struct Place {
+    fs::path folder;
+    std::string name;
+    std::string file_name;
+  };
+
+  // `user` is the kustomization whose plugins the resources configure. It is null if they configure none, or if
+  // kustomize itself keeps those inside.
+  void add_kustomization(const Place& place, std::string text, const Place* user);
+  void add_reference(const Place& place, const KustomizeReference& reference, const Place* user);
+  void add_manifests(const fs::path& file, const std::string& file_name, const Place* user);
+  std::optional<fs::path> locate(const Place& place, const KustomizeReference& reference, const Place* user);
+
+  const KustomizeOptions* options_;
+  const Boundary* boundary_;
+  bool pulls_charts_;
+  bool plugins_reach_outside_;
+
+  // Each with its user's folder.
+  std::set<std::pair<fs::path, fs::path>> visited_;
+  std::set<fs::path> paths_;
+  std::size_t manifest_bytes_ = 0;
+  bool has_charts_ = false;
+};
+
+}  // namespace rendergate

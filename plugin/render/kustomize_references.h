@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "engine/document/json.h"
+
+namespace rendergate {
+
+// A string that makes kustomize read a file, a folder or a URL.
+struct KustomizeReference {
+  enum class Role {
+    file,
+    // A manifest or another kustomization.
+    resource,
+    // The same, but its objects configure generators or transformers, which name files in turn.
+    plugin,
+    // A folder of charts, in which Helm follows links.
+    chart_home,
+  };
+
+  std::string text;
+  Role role = Role::file;
+
+  // It may also be a patch or a plugin's configuration itself.
+  bool may_be_inline = false;
+};
+
+// Those of a kustomization, or of a plugin's configuration, with those of the plugins that it holds inline. Throws
+// Error, naming `file`, for a word that kustomize would pass to Helm as an option or as another path.
+std::vector<KustomizeReference> references_in(const Json& kustomization, const std::string& file);
+
+}  // namespace rendergate
