@@ -19,6 +19,12 @@ def pytest_configure() -> None:
     os.environ["PATH"] = os.pathsep.join([str(BINARY.parent), str(TOOLS / "programs/bin"), os.environ["PATH"]])
 
 
+@pytest.fixture(autouse=True)
+def own_cache(tmp_path_factory: pytest.TempPathFactory, monkeypatch: pytest.MonkeyPatch) -> None:
+    """No test fills the developer's cache, or gets a render from another test."""
+    monkeypatch.setenv("RENDERGATE_CACHE", str(tmp_path_factory.mktemp("cache")))
+
+
 def pytest_sessionfinish(session: pytest.Session) -> None:
     reporter = session.config.pluginmanager.get_plugin("terminalreporter")
     if session.exitstatus == 0 and reporter and reporter.stats.get("skipped"):
