@@ -128,6 +128,24 @@ void refuse_new_identity(const Json& before, const Json& after, WrittenBack& res
   }
 }
 
+// A claim's volume hides the template's of the same name, so an edit that was written there would never reach a pod.
+Json without_claim_edits(const Json& stateful_set, const Json& before, Json after, WrittenBack& result) {
+  const Json::array_t& claims = items_at(stateful_set, "spec", "volumeClaimTemplates");
+  const Json::array_t& volumes = items_at(before, "spec", "volumes");
+  std::map<std::string_view, const Json*> claimed;
+  for (std::size_t i = 0; i < std::min(claims.size(), volumes.size()); ++i) {
+    claimed.emplace(name_of(claims[i]), &volumes[i]);
+  }
+  for (std::size_t i = 0; i < items_at(after, "spec", "volumes").size(); ++i) {
+    Json& volume = after["spec"]["volumes"][i];
+    if (const auto found = claimed.find(text_at(volume, "name")); found != claimed.end() && volume != *found->second) {
+      volume = *found->second;
+      result.dropped.push_back(FieldPath{"spec", "volumes"} / i);
+    }
+  }
+  return after;
+}
+
 }  // namespace
 
 WrittenBack write_back_object(const Json& authored, const Json& before, const Json& after) {
@@ -170,7 +188,11 @@ WrittenBack write_back_pod(const Json& authored, const WorkloadKind& kind, const
     return result;
   }
   Json& pod_template = kind.template_path.ensure_in(result.object);
-  ChangeWriter({}, result.dropped).write_member(before, after, pod_template, api_type_named("PodTemplate"), "spec");
+  const bool has_claims =
+      kind.controller == Controller::stateful_set && !items_at(authored, "spec", "volumeClaimTemplates").empty();
+  const Json kept = has_claims ? without_claim_edits(authored, before, after, result) : Json();
+  ChangeWriter({}, result.dropped)
+      .write_member(before, has_claims ? kept : after, pod_template, api_type_named("PodTemplate"), "spec");
   Json metadata = field(pod_template, "metadata");
   for (const char* key : {"labels", "annotations", "finalizers"}) {
     ChangeWriter({"metadata"}, result.dropped)

@@ -64,6 +64,17 @@ TEST_CASE("an edit to an entry that the cluster adds is dropped") {
   CHECK(judgement.documents.at(0).value == yaml(web_deployment()));
 }
 
+TEST_CASE("an edit to a claim's volume is dropped, even if the template has a volume of that name") {
+  const std::string set =
+      replace_all(web_deployment("volumes: [{name: data, emptyDir: {}}]"), "Deployment", "StatefulSet") +
+      "  volumeClaimTemplates: [{metadata: {name: data}}]";
+  const Judgement judgement =
+      with_pod_patch("{op: add, path: /spec/volumes/0/persistentVolumeClaim/readOnly, value: true}", set);
+  CHECK(results_text(judgement).ends_with(
+      "the rule edits an entry that the cluster adds to each pod, so the edit is dropped"));
+  CHECK(judgement.documents.at(0).value == yaml(set));
+}
+
 TEST_CASE("a change that a template cannot hold denies") {
   const std::string stateful = replace_all(web_deployment(), "Deployment", "StatefulSet");
   for (const auto& [path, reported] : std::vector<std::pair<std::string, std::string>>{
