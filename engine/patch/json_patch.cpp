@@ -1,5 +1,6 @@
 #include "engine/patch/json_patch.h"
 
+#include "engine/base/expression_limits.h"
 #include "engine/base/limits.h"
 
 namespace rendergate {
@@ -136,7 +137,25 @@ class PatchTarget {
   Strings tokens_;
 };
 
-void apply_operation(Json& document, const Json& operation, PatchDialect dialect) {
+// Adds about the value's length as JSON to `carried`. Each copy or move could double the document's size or depth.
+void count_carried(const Json& value, std::size_t depth, std::size_t& carried) {
+  carried += 4 + text_of(value).size();
+  if (depth > kMaxDocumentDepth) {
+    throw PatchError("what the patch copies or moves is over the nesting limit");
+  }
+  if (carried > kMaxTextBytes) {
+    throw PatchError(over_length_limit("what the patch copies or moves", kMaxTextBytes));
+  }
+  for (const Json& item : items_of(value)) {
+    count_carried(item, depth + 1, carried);
+  }
+  for (const auto& [key, member] : members_of(value)) {
+    carried += key.size();
+    count_carried(member, depth + 1, carried);
+  }
+}
+
+void apply_operation(Json& document, const Json& operation, PatchDialect dialect, std::size_t& carried) {
   const std::string& op = text_at(operation, "op");
   const Json& value = field(operation, "value");
   const PatchTarget target(document, text_at(operation, "path"));
@@ -157,6 +176,7 @@ void apply_operation(Json& document, const Json& operation, PatchDialect dialect
     }
   } else {
     const PatchTarget source(document, text_at(operation, "from"));
+    count_carried(source.existing(), 0, carried);
     target.add(op == "move" ? source.take() : source.existing());
   }
 }
@@ -187,8 +207,9 @@ void check_json_patch(const Json& operations) {
 
 Json apply_json_patch(Json document, const Json& operations, PatchDialect dialect) {
   check_json_patch(operations);
+  std::size_t carried = 0;
   for (const Json& operation : items_of(operations)) {
-    apply_operation(document, operation, dialect);
+    apply_operation(document, operation, dialect, carried);
   }
   return document;
 }

@@ -7,6 +7,7 @@
 #include "engine/cel/program.h"
 #include "engine/gotemplate/template.h"
 #include "engine/jmespath/expression.h"
+#include "engine/patch/json_patch.h"
 #include "tests/support/gate.h"
 #include "tests/support/yaml.h"
 
@@ -200,6 +201,18 @@ TEST_CASE("context entries that double are refused") {
   CHECK(error_of([] {
           said_of_text("context: [" + times(251, "{name: v, variable: {value: 1}}, ") + "], validate: {deny: {}}", "");
         }).ends_with("has more entries than the nesting limit of 250"));
+}
+
+TEST_CASE("a JSON patch that doubles the document is refused") {
+  const auto refusal = [](const Json& document, std::size_t count) {
+    const Json copy = {{"op", "copy"}, {"from", "/list"}, {"path", "/list/-"}};
+    return refusal_of([&] { apply_json_patch(document, Json::array_t(count, copy), PatchDialect::rfc6902); });
+  };
+  CHECK(refusal(data_with_texts_of(1 << 20), 2) == "none");
+  CHECK(refusal(data_with_texts_of(1 << 20), 40) ==
+        "what the patch copies or moves is over the length limit of 10 MiB");
+  CHECK(refusal(yaml("list: " + times(198, "[") + times(198, "]")), 9) ==
+        "what the patch copies or moves is over the nesting limit");
 }
 
 TEST_CASE("a regular expression costs the same whether or not it is cached") {
