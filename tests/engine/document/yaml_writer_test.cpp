@@ -1,8 +1,6 @@
 #include "engine/document/yaml_writer.h"
 
-#include <rapidcheck.h>
-#include <rapidcheck/detail/TestListenerAdapter.h>
-
+#include "tests/support/property.h"
 #include "tests/support/yaml.h"
 
 namespace rendergate {
@@ -20,8 +18,6 @@ std::string arbitrary_text() {
       *rc::gen::resize(6, rc::gen::container<Strings>(rc::gen::resize(rc::kNominalSize, rc::gen::elementOf(kPieces)))),
       "");
 }
-
-int arbitrary_below(int limit) { return *rc::gen::resize(rc::kNominalSize, rc::gen::inRange(0, limit)); }
 
 Json arbitrary_value(int depth) {
   switch (arbitrary_below(depth > 0 ? 10 : 6)) {
@@ -52,7 +48,7 @@ Json arbitrary_value(int depth) {
 }
 
 TEST_CASE("what is written reads back as the same documents") {
-  const auto property = [] {
+  check_property(2000, [] {
     Documents written(2);
     for (Document& document : written) {
       const std::string key = arbitrary_text();
@@ -65,16 +61,7 @@ TEST_CASE("what is written reads back as the same documents") {
     for (std::size_t i = 0; i < read.size(); ++i) {
       RC_ASSERT(to_json_text(read[i].value) == to_json_text(written[i].value));
     }
-  };
-  rc::detail::TestParams parameters;
-  parameters.seed = 1;
-  parameters.maxSuccess = 2000;
-  rc::detail::TestListenerAdapter quiet;
-  const auto result = rc::detail::checkTestable(property, rc::detail::TestMetadata{}, parameters, quiet,
-                                                std::unordered_map<std::string, rc::detail::Reproduce>{});
-  std::ostringstream report;
-  rc::detail::printResultMessage(result, report);
-  CHECK_MESSAGE(result.is<rc::detail::SuccessResult>(), report.str());
+  });
 }
 
 TEST_CASE("output is block YAML with sorted keys") {
