@@ -2,6 +2,7 @@
 
 #include "engine/base/parallel.h"
 #include "plugin/commands/commands.h"
+#include "plugin/filter/helm_caller.h"
 #include "plugin/system/processors.h"
 #include "plugin/system/watchdog.h"
 #include "plugin/wrapper/tool_call.h"
@@ -14,6 +15,8 @@ int main(int argc, char** argv) {
   if (rendergate::wrapper::is_wrapped_tool(name)) {
     return rendergate::wrapper::run_as(name, words);
   }
+  rendergate::filter::keep_reasons_visible_under_helm_4();
   rendergate::start_watchdog();
-  return static_cast<int>(rendergate::run_command_line(rendergate::all_commands(), words));
+  return static_cast<int>(
+      rendergate::run_command_line(rendergate::all_commands(), rendergate::filter_command(), words));
 }

@@ -1,5 +1,8 @@
 #include "plugin/cli/command.h"
 
+#include <sys/stat.h>
+#include <unistd.h>
+
 #include <exception>
 #include <new>
 
@@ -10,9 +13,6 @@
 
 namespace rendergate {
 namespace {
-
-constexpr Option kHelpOption{.name = "help", .help = "Show this help.", .letter = 'h'};
-constexpr Option kVersionOption{.name = "version", .help = "Show the version."};
 
 ExitCode print_text(std::string_view text) {
   write_standard_output(text);
@@ -27,6 +27,14 @@ const Command* find_command(const Commands& commands, const Strings& words) {
     }
   }
   return nullptr;
+}
+
+// A terminal and /dev/null are character devices.
+bool is_filter_call(const Strings& words) {
+  struct stat input {};
+  const bool piped = ::fstat(STDIN_FILENO, &input) == 0 && !S_ISCHR(input.st_mode);
+  return piped && (words.empty() || (words.front().starts_with('-') &&
+                                     !one_of(words.front(), {"-", "--", "-h", "--help", "--version"})));
 }
 
 [[noreturn]] void refuse_command(const Commands& commands, const Strings& words) {
@@ -69,12 +77,16 @@ ExitCode run_without_command(const Commands& commands, const Strings& words) {
   refuse_command(commands, words);
 }
 
-ExitCode run_command(Command command, const Strings& words) {
+ExitCode run_command(const Commands& commands, Command command, const Strings& words) {
   command.options.push_back(kHelpOption);
-  const auto name_length = static_cast<std::ptrdiff_t>(split(command.name, " ").size());
+  const auto name_length = command.name.empty() ? 0 : std::ssize(split(command.name, " "));
   const Arguments arguments = parse_arguments(Strings(words.begin() + name_length, words.end()), command.options);
   if (arguments.has("help")) {
-    return print_text(command_help(command));
+    return print_text(command.name.empty() ? overview_help(commands) : command_help(command));
+  }
+  if (command.name.empty() && !arguments.operands.empty()) {
+    throw UsageError(
+        concat("unexpected argument ", quote(arguments.operands.front()), ": a command goes before its options"));
   }
   if (arguments.operands.size() > command.max_operands) {
     throw UsageError(concat("unexpected argument ", quote(arguments.operands[command.max_operands]), ": ", command.name,
@@ -94,12 +106,15 @@ Strings with_help_as_option(Strings words) {
 
 }  // namespace
 
-ExitCode run_command_line(const Commands& commands, const Strings& words) {
+ExitCode run_command_line(const Commands& commands, const Command& filter, const Strings& words) {
   const Strings given = with_help_as_option(words);
   const Command* command = find_command(commands, given);
   std::string problem;
   try {
-    return command == nullptr ? run_without_command(commands, given) : run_command(*command, given);
+    if (command != nullptr) {
+      return run_command(commands, *command, given);
+    }
+    return is_filter_call(given) ? run_command(commands, filter, given) : run_without_command(commands, given);
   } catch (const UsageError& error) {
     problem =
         concat(error.what(), "\nSee: rendergate ", command == nullptr ? "" : concat(command->name, ' '), "--help");

@@ -19,7 +19,7 @@ struct Command {
   // One or more words: "argocd generate".
   std::string_view name;
 
-  // As help shows them: "[PATH]".
+  // As help shows them: "[PATH]", or the words to choose from: "bash|zsh".
   std::string_view operands;
   std::size_t max_operands = 0;
 
@@ -34,7 +34,8 @@ struct Command {
 
 using Commands = std::vector<Command>;
 
-// Runs the command that the words name, or prints help or the version. Reports any failure on standard error.
-ExitCode run_command_line(const Commands& commands, const Strings& words);
+// Runs the command that the words name, or prints help or the version. If they name none and input is piped in, runs
+// `filter`, whose name is empty. Reports any failure on standard error.
+ExitCode run_command_line(const Commands& commands, const Command& filter, const Strings& words);
 
 }  // namespace rendergate

@@ -1,18 +1,21 @@
 #include "plugin/cli/help.h"
 
+#include <utility>
+
 namespace rendergate {
 namespace {
 
 constexpr std::size_t kHelpWidth = 100;
 constexpr std::size_t kHelpColumn = 28;
-constexpr std::string_view kExitCodesHelp =
-    "Exit codes: 0 admitted or passed, 1 denied or failed, 2 could not judge.\n";
 
 // `start`, then the words of `text`, on lines indented to `column`.
 std::string wrapped(std::string start, std::string_view text, std::size_t column) {
   std::string out;
   std::string line = std::move(start);
-  line.resize(std::max(line.size(), column), ' ');
+  if (column > 0 && line.size() >= column) {
+    out = concat(std::exchange(line, ""), '\n');
+  }
+  line.resize(column, ' ');
   for (const std::string_view word : split(text, " ")) {
     if (line.size() > column && line.size() + 1 + word.size() > kHelpWidth) {
       out += concat(line, '\n');
@@ -27,21 +30,21 @@ std::string example_help(const Example& example) { return concat("  # ", example
 
 }  // namespace
 
+std::string option_help(const Option& option) { return concat(option.help, option.repeatable ? " Repeatable." : ""); }
+
 std::string overview_help(const Commands& commands) {
-  std::string out =
-      "rendergate renders a GitOps app, works out what the cluster would do with it, and either prints\n"
-      "the mutated manifests or refuses with reasons.\n\n"
-      "Usage: rendergate COMMAND [OPTIONS]\n"
-      "       rendergate COMMAND --help\n"
-      "       rendergate --version\n\nCommands:\n";
+  std::string out = wrapped("", kProgramHelp, 0) +
+                    "\nUsage: rendergate COMMAND [OPTIONS]\n"
+                    "       rendergate COMMAND --help\n"
+                    "       rendergate --version\n\nCommands:\n";
   for (const Command& command : commands) {
     out += wrapped(concat("  ", command.name, ' ', command.operands), command.summary, kHelpColumn);
   }
-  out += "\nExamples:\n";
+  out += concat('\n', wrapped("", kFilterHelp, 0), "\nExamples:\n");
   for (const Command& command : commands) {
     out += example_help(command.examples.at(0));
   }
-  return concat(out, '\n', kExitCodesHelp);
+  return concat(out, "\nExit codes: ", kExitCodesHelp, '\n');
 }
 
 std::string command_help(const Command& command) {
@@ -50,14 +53,13 @@ std::string command_help(const Command& command) {
              "\n\n", wrapped("", concat(command.summary, ' ', command.description), 0), "\nOptions:\n");
   for (const Option& option : command.options) {
     const std::string letter = option.letter == 0 ? "    " : concat('-', option.letter, ", ");
-    out += wrapped(concat("  ", letter, "--", option.name, ' ', option.value),
-                   concat(option.help, option.repeatable ? " Repeatable." : ""), kHelpColumn);
+    out += wrapped(concat("  ", letter, "--", option.name, ' ', option.value), option_help(option), kHelpColumn);
   }
   out += "\nExamples:\n";
   for (const Example& example : command.examples) {
     out += example_help(example);
   }
-  return concat(out, '\n', kExitCodesHelp);
+  return concat(out, "\nExit codes: ", kExitCodesHelp, '\n');
 }
 
 }  // namespace rendergate

@@ -21,6 +21,9 @@ struct Option {
 
   // The short form, if any.
   char letter = 0;
+
+  // The values that a shell offers, separated by "|".
+  std::string_view choices;
 };
 
 using Options = std::vector<Option>;

@@ -64,7 +64,10 @@ Command check_command() {
       .summary = "Judge an app as render does, and print a report.",
       .description = kPathHelp,
       .options = with_gating_options(with_follow_options({
-          {"format", "FORMAT", "text (the default), json, markdown, sarif, junit or policyreport."},
+          {.name = "format",
+           .value = "FORMAT",
+           .help = "text (the default), json, markdown, sarif, junit or policyreport.",
+           .choices = "text|json|markdown|sarif|junit|policyreport"},
           {"output-file", "FILE", "Write the --format report to FILE, and the text report to standard output."},
           {"explain", "", "Also say why each rule matched, was excluded or was skipped."},
           {"diff", "", "Show what the mutations change."},

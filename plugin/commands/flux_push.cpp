@@ -16,10 +16,13 @@ namespace {
 Options artifact_options() {
   return {{"annotations", "K=V", "An annotation for the artifact.", true, 'a'},
           {"creds", "USER:PASSWORD", "For the registry. Default: Docker's config file."},
-          {"provider", "NAME", "How to log in to the registry: generic, aws, azure or gcp."},
+          {.name = "provider",
+           .value = "NAME",
+           .help = "How to log in to the registry: generic, aws, azure or gcp.",
+           .choices = "generic|aws|azure|gcp"},
           {"insecure-registry", "", "Push without TLS."},
           {"reproducible", "", "Leave out the time, so that one revision always has one digest."},
-          {"output", "FORMAT", "Print the artifact's digest as json or yaml.", false, 'o'}};
+          {"output", "FORMAT", "Print the artifact's digest as json or yaml.", false, 'o', "json|yaml"}};
 }
 
 Options push_options() {
@@ -31,10 +34,8 @@ Options push_options() {
                   {"revision", "REV", "The artifact's revision. Default: the checkout's BRANCH@sha1:COMMIT."}};
   std::ranges::copy(artifact_options(), std::back_inserter(options));
   std::ranges::copy(source_options(), std::back_inserter(options));
-  options = with_gating_options(std::move(options));
-  std::erase_if(options, [](const Option& option) {
-    return one_of(option.name, {"namespace", "allow-empty", "no-recurse", "values", "set", "release-name"});
-  });
+  options = with_judging_options(std::move(options));
+  std::erase_if(options, [](const Option& option) { return one_of(option.name, {"namespace", "allow-empty"}); });
   return options;
 }
 

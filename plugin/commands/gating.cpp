@@ -22,14 +22,6 @@ std::optional<Seconds> timeout_option(const Arguments& arguments) {
   return timeout;
 }
 
-std::string namespace_option(const Arguments& arguments) {
-  std::string name = arguments.value("namespace", "default");
-  if (dns_label_problem(name)) {
-    throw UsageError(concat("--namespace: ", quote(name), " cannot be the name of a namespace"));
-  }
-  return name;
-}
-
 std::string path_operand(const Arguments& arguments) {
   return arguments.operands.empty() ? "." : arguments.operands.front();
 }
@@ -54,13 +46,14 @@ Render render_operand(const Arguments& arguments, const Config& config, const Re
   if (path == "-" && arguments.value("format") == "policyreport") {
     drop_owned_pods(render.documents);
   }
-  if (render.documents.empty() && !config.allow_empty) {
-    throw Error(concat(path == "-" ? "standard input" : path,
-                       ": the render holds no objects, so a sync would prune the whole app; if that is meant, pass "
-                       "--allow-empty",
-                       render.warnings.empty() ? "" : "\n", join(render.warnings, "\n")));
-  }
+  require_objects(render, config, path == "-" ? "standard input" : path);
   return render;
+}
+
+void refuse_blank(const Config& config, const fs::path& file) {
+  if (config.is_blank) {
+    throw Error(file.string() + " is empty, so it would admit everything; if that is meant, write policies: []");
+  }
 }
 
 Gate make_gate(const Config& config, Rules rules) {
@@ -70,7 +63,7 @@ Gate make_gate(const Config& config, Rules rules) {
 
 }  // namespace
 
-Options with_gating_options(Options own) {
+Options with_judging_options(Options own) {
   own.insert(own.end(),
              {
                  kConfigOption,
@@ -85,6 +78,14 @@ Options with_gating_options(Options own) {
                  {"strict", "", "Warnings block too."},
                  {"allow-empty", "", "Accept a render with no objects."},
                  {"timeout", "S", "Seconds for the whole run. Default: 600."},
+             });
+  return own;
+}
+
+Options with_gating_options(Options own) {
+  own = with_judging_options(std::move(own));
+  own.insert(own.end(),
+             {
                  {"no-recurse", "", "Leave out the subfolders of a folder of manifests, as Argo CD does by default."},
                  {"values", "FILE", "A values file for a chart.", true, 'f'},
                  {"set", "K=V", "A value for a chart, as helm --set takes it.", true},
@@ -93,12 +94,23 @@ Options with_gating_options(Options own) {
   return own;
 }
 
+std::string namespace_option(const Arguments& arguments) {
+  std::string name = arguments.value("namespace", "default");
+  if (dns_label_problem(name)) {
+    throw UsageError(concat("--namespace: ", quote(name), " cannot be the name of a namespace"));
+  }
+  return name;
+}
+
+void start_timeout(const Arguments& arguments) {
+  set_timeout(timeout_option(arguments).value_or(kDefaultTimeout), kTimeoutAdvice);
+}
+
 Config configure(const Arguments& arguments) {
-  const std::optional<Seconds> timeout = timeout_option(arguments);
-  set_timeout(timeout.value_or(kDefaultTimeout), kTimeoutAdvice);
+  start_timeout(arguments);
   const auto file = find_config_file(arguments.value("config"));
   Config config = file ? read_config(*file) : Config();
-  if (!timeout && config.timeout) {
+  if (!arguments.has("timeout") && config.timeout) {
     set_timeout(*config.timeout, kTimeoutAdvice);
   }
   std::ranges::move(arguments.values("policies"), std::back_inserter(config.policies));
@@ -125,10 +137,31 @@ Config read_required_config(const std::string& option) {
                        " must be absolute, since a relative one would be read from the app"));
   }
   Config config = read_config(*file);
-  if (config.is_blank) {
-    throw Error(file->string() + " is empty, so it would admit everything; if that is meant, write policies: []");
-  }
+  refuse_blank(config, *file);
   return config;
+}
+
+Config configure_with_rules(const Arguments& arguments) {
+  Config config = configure(arguments);
+  const auto file = find_config_file(arguments.value("config"));
+  if (arguments.has("policies") || arguments.has("cluster")) {
+    return config;
+  }
+  if (!file) {
+    throw Error(concat("there are no rules to judge by; set ", kConfigVariable, ", put a config at ",
+                       kDefaultConfigFile, ", or name a config, policies or cluster facts"));
+  }
+  refuse_blank(config, *file);
+  return config;
+}
+
+void require_objects(const Render& render, const Config& config, std::string_view name) {
+  if (render.documents.empty() && !config.allow_empty) {
+    throw Error(concat(name,
+                       ": the render holds no objects, so a sync would prune the whole app; if that is meant, pass "
+                       "--allow-empty",
+                       render.warnings.empty() ? "" : "\n", join(render.warnings, "\n")));
+  }
 }
 
 Gate load_gate(const Config& config, const Repository& repository) {

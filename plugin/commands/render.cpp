@@ -41,7 +41,8 @@ Command render_command() {
       .max_operands = 1,
       .summary = "Print an app's mutated manifests, or refuse with reasons on standard error.",
       .description = kPathHelp,
-      .options = with_gating_options({{"output", "FORMAT", "yaml (the default), or json for a v1 List.", false, 'o'}}),
+      .options = with_gating_options(
+          {{"output", "FORMAT", "yaml (the default), or json for a v1 List.", false, 'o', "yaml|json"}}),
       .examples =
           {
               {"Gate an overlay, and keep the manifests",

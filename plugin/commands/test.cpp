@@ -9,6 +9,8 @@
 namespace rendergate {
 namespace {
 
+constexpr std::string_view kTestFormats = "text|json|yaml|junit";
+
 suite::TestResults run_test_files(const Arguments& arguments) {
   const auto selector = suite::CaseSelector::parse(arguments.value("test-case-selector", "policy=*"));
   const auto now = std::chrono::system_clock::now();
@@ -64,8 +66,8 @@ Command test_command() {
               {"fail-only", "", "List only the tests that fail."},
               {"require-tests", "", "Fail if no test is found."},
               {"detailed-results", "", "Give the messages of the tests that pass too."},
-              {"output-format", "FORMAT", "text (the default), json, yaml or junit.", false, 'o'},
-              {"format", "FORMAT", "The same as --output-format."},
+              {"output-format", "FORMAT", "text (the default), json, yaml or junit.", false, 'o', kTestFormats},
+              {.name = "format", .value = "FORMAT", .help = "The same as --output-format.", .choices = kTestFormats},
               {"remove-color", "", "Accepted as in kyverno test. The report has no colour."},
           },
       .examples =

@@ -146,25 +146,6 @@ bool is_only_test_hook(const Document& document) {
          text_at(annotations, "argocd.argoproj.io/hook").empty();
 }
 
-// The template that each part of the output came from, by the part's first line.
-std::map<int, std::string> templates_by_line(std::string_view output, const std::string& name) {
-  constexpr std::string_view kMark = "# Source: ";
-  std::map<int, std::string> templates{{0, path_name(name, "Chart.yaml")}};
-  bool after_separator = true;
-  int number = 1;
-  for (std::size_t at = 0; at < output.size(); ++number) {
-    const std::string_view line = output.substr(at, output.find('\n', at) - at);
-    if (after_separator && line.starts_with(kMark)) {
-      // The path starts with the chart's own name, which need not be its folder's.
-      const std::string_view path = trim(line.substr(kMark.size()));
-      templates[number] = path_name(name, path.substr(path.find('/') + 1));
-    }
-    after_separator = line.starts_with("---");
-    at += line.size() + 1;
-  }
-  return templates;
-}
-
 }  // namespace
 
 std::string with_commas_escaped(std::string_view value) {
@@ -186,12 +167,31 @@ bool is_chart(const fs::path& folder) {
   return fs::is_regular_file(folder / "Chart.yaml", ignored);
 }
 
+TemplateNames::TemplateNames(std::string_view output) {
+  bool after_separator = true;
+  int number = 1;
+  for (std::size_t at = 0; at < output.size(); ++number) {
+    const std::string_view line = output.substr(at, output.find('\n', at) - at);
+    if (after_separator && line.starts_with(kSourceComment)) {
+      by_first_line_[number] = trim(line.substr(kSourceComment.size()));
+    }
+    after_separator = line.starts_with("---");
+    at += line.size() + 1;
+  }
+}
+
+const std::string& TemplateNames::of(const Document& document) const {
+  return std::prev(by_first_line_.upper_bound(document.source.line))->second;
+}
+
 Documents read_helm_output(std::string output, const std::string& name) {
-  const std::map<int, std::string> templates = templates_by_line(output, name);
+  const TemplateNames templates(output);
   Documents documents = unwrap_lists(read_documents(std::move(output), "the output of helm template " + name));
   std::erase_if(documents, is_only_test_hook);
   for (Document& document : documents) {
-    document.source = Source{.file = std::prev(templates.upper_bound(document.source.line))->second};
+    // The path starts with the chart's own name, which need not be its folder's.
+    const std::string& path = templates.of(document);
+    document.source = Source{.file = path_name(name, path.empty() ? "Chart.yaml" : path.substr(path.find('/') + 1))};
   }
   return documents;
 }

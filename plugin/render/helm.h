@@ -59,6 +59,20 @@ bool is_chart(const fs::path& folder);
 Documents render_chart(const fs::path& folder, const std::string& name, const HelmOptions& options,
                        const Boundary& boundary);
 
+inline constexpr std::string_view kSourceComment = "# Source: ";
+
+// The template that each part of Helm's output came from, as the comment above it says.
+class TemplateNames {
+ public:
+  explicit TemplateNames(std::string_view output);
+
+  // "web/templates/service.yaml", or empty. The document must have been read from the same output.
+  const std::string& of(const Document& document) const;
+
+ private:
+  std::map<int, std::string> by_first_line_{{0, ""}};
+};
+
 // Reads what helm template printed for the chart called `name`, without its test hooks. Each document's source is its
 // template, with no lines.
 Documents read_helm_output(std::string output, const std::string& name);

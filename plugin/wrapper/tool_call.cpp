@@ -100,7 +100,14 @@ ToolCall read_tool_call(std::string_view tool_name, const Strings& arguments) {
   }
   Strings words = arguments;
   words.erase(words.begin() + static_cast<std::ptrdiff_t>(*subcommand));
-  ToolCall call{.renders = true};
+  ToolCall call = read_tool_flags(tool_name, words);
+  call.renders = true;
+  return call;
+}
+
+ToolCall read_tool_flags(std::string_view tool_name, const Strings& words) {
+  const Tool& tool = *find_tool(tool_name);
+  ToolCall call;
   bool flags_ended = false;
   for (std::size_t i = 0; i < words.size(); ++i) {
     if (flags_ended || !words[i].starts_with('-')) {

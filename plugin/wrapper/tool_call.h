@@ -9,7 +9,7 @@ namespace rendergate::wrapper {
 
 // What the gate needs to know of a command line of helm or kustomize.
 struct ToolCall {
-  // Whether it prints manifests: helm template or kustomize build. The other members are set only then.
+  // Whether it prints manifests: helm template or kustomize build.
   bool renders = false;
 
   // Empty where the command line gives none.
@@ -25,7 +25,10 @@ struct ToolCall {
 
 bool is_wrapped_tool(std::string_view name);
 
-// Reads the arguments as the tool itself does. `tool` must be a wrapped one.
+// Reads the arguments as the tool itself does, but no further if it does not render. `tool` must be a wrapped one.
 ToolCall read_tool_call(std::string_view tool, const Strings& arguments);
+
+// Reads the flags and the path alone, whatever the subcommand.
+ToolCall read_tool_flags(std::string_view tool, const Strings& words);
 
 }  // namespace rendergate::wrapper

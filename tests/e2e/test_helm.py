@@ -1,33 +1,18 @@
 """With no policies, charts pass through with every value unchanged, under Helm 3 and Helm 4."""
 
-import json
 import shutil
-from pathlib import Path
 
 import pytest
 
 from support.files import write
-from support.programs import gate, need, path_with_helm, run
-
-TRICKY = Path(__file__).with_name("charts") / "tricky"
+from support.manifests import TRICKY, as_kubernetes_reads
+from support.programs import gate, path_with_helm, run
 
 
 @pytest.fixture(params=[3, 4], ids=["helm3", "helm4"])
 def env(request, tmp_path):
     homes = {f"HELM_{kind}_HOME": tmp_path / "helm-home" for kind in ("CACHE", "CONFIG", "DATA")}
     return {"PATH": path_with_helm(request.param), **homes}
-
-
-def as_kubernetes_reads(manifests):
-    """Each object as canonical JSON. kubectl does the reading, because PyYAML types some scalars differently."""
-    need("kubectl")
-    command = ["kubectl", "patch", "--local", "--filename=-", "--type=json", "--patch=[]", "--output=json"]
-    text, objects = run(*command, stdin=manifests).exits(0).out, []
-    while text := text.lstrip():
-        value, end = json.JSONDecoder().raw_decode(text)
-        objects.append(json.dumps(value, sort_keys=True, indent=1))
-        text = text[end:]
-    return sorted(objects)
 
 
 def assert_unchanged(chart, env, *options, count):
