@@ -39,6 +39,8 @@ if(RENDERGATE_STATIC)
   target_link_options(rendergate PRIVATE -static)
 endif()
 
+include(cmake/Packaging.cmake)
+
 if(RENDERGATE_TESTS)
   enable_testing()
   add_subdirectory(tests)

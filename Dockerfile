@@ -6,15 +6,17 @@ FROM ${BUILD_IMAGE} AS build
 WORKDIR /src
 COPY scripts/setup scripts/setup
 RUN scripts/setup build
-COPY CMakeLists.txt CMakePresets.json ./
+COPY CMakeLists.txt CMakePresets.json LICENSE ./
 COPY cmake cmake
 COPY engine engine
+COPY packaging packaging
 COPY plugin plugin
+COPY schemas schemas
 RUN cmake --preset release -DRENDERGATE_TESTS=OFF \
  && cmake --build --preset release --parallel "$(nproc)" \
- && strip build/rendergate
+ && cmake --install build --strip --prefix installed
 
 FROM ${ARGOCD_IMAGE}
-COPY --from=build /src/build/rendergate /usr/local/bin/rendergate
+COPY --from=build /src/installed /usr/local
 COPY argocd-cmp/plugin.yaml /home/argocd/cmp-server/config/plugin.yaml
 USER 999

@@ -5,8 +5,8 @@ find_program(RENDERGATE_PYTHON python3 HINTS /usr/bin)
 
 file(GLOB e2e_files CONFIGURE_DEPENDS test_*.py)
 if(NOT RENDERGATE_STATIC)
-  # It repeats the release build, which is cheap only when ccache has just seen one.
-  list(FILTER e2e_files EXCLUDE REGEX "/test_dockerfile\\.py$")
+  # They repeat the release build, which is cheap only when ccache has just seen one.
+  list(FILTER e2e_files EXCLUDE REGEX "/test_(dockerfile|package)\\.py$")
 endif()
 
 foreach(file IN LISTS e2e_files)
