@@ -64,6 +64,11 @@ ExitCode post_render(const Arguments& arguments, std::string input) {
   }
   filter::HelmStream stream(std::move(input));
   Render render{stream.take_objects()};
+  if (helm && !helm->diverting_flag.empty() && render.documents.empty()) {
+    throw Error(concat("with ", helm->diverting_flag,
+                       ", Helm 3 has written its files without passing them on, so they are not judged; redirect "
+                       "standard output instead"));
+  }
   const std::string name = release_namespace(arguments, helm);
   if (name.empty() && std::ranges::any_of(render.documents, takes_default_namespace)) {
     if (helm && !helm->renders) {

@@ -40,7 +40,7 @@ class Helm:
     def logged(self, *arguments, options=(), code, env=None):
         """What the gate says, which Helm 4 would not show."""
         done = self.run(*arguments, options=[*options, "--log-file=gate.log"], env=env).exits(code)
-        assert code == 0 or not done.out.strip()
+        assert code == 0 or "kind:" not in done.out
         return (self.folder / "gate.log").read_text()
 
     def chart(self, templates):
@@ -161,6 +161,12 @@ def test_empty_render(helm):
     chart, rules = helm.chart({"a.yaml": "{{/* nothing */}}"}), helm.rules(NO_ANNOTATIONS)
     assert "the render holds no objects" in helm.logged("template", chart, options=rules, code=1)
     assert helm.run("template", chart, options=[*rules, "--allow-empty"]).exits(0).objects() == {}
+
+
+def test_output_dir_is_no_way_around(helm):
+    arguments = ("template", helm.chart({"a.yaml": host_pod()}), "-n", "a", "--output-dir=out")
+    log = helm.logged(*arguments, options=["--allow-empty", f"--config={config('cni-installer')}"], code=1)
+    assert ("they are not judged" if helm.major == 3 else "hostPID is true") in log
 
 
 def test_a_chart_cannot_pose_as_a_function_call(helm):
