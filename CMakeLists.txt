@@ -23,7 +23,7 @@ target_precompile_headers(engine PRIVATE
   <unordered_map> <variant> <vector> <nlohmann/json.hpp>)
 
 file(GLOB_RECURSE plugin_sources CONFIGURE_DEPENDS plugin/*.cpp)
-list(FILTER plugin_sources EXCLUDE REGEX "/plugin/main\\.cpp$")
+list(FILTER plugin_sources EXCLUDE REGEX "/plugin/(main|allocator)\\.cpp$")
 add_library(plugin STATIC ${plugin_sources})
 join_sources_by_folder(plugin)
 target_link_libraries(plugin PUBLIC engine PRIVATE Boost::program_options Boost::filesystem yamlcpp Threads::Threads)
@@ -37,6 +37,10 @@ target_link_libraries(rendergate PRIVATE plugin)
 target_precompile_headers(rendergate REUSE_FROM engine)
 if(RENDERGATE_STATIC)
   target_link_options(rendergate PRIVATE -static)
+  # A document is thousands of small blocks, and with glibc's allocator a large run takes a quarter longer.
+  add_pkg_config_library(jemalloc jemalloc)
+  target_sources(rendergate PRIVATE plugin/allocator.cpp)
+  target_link_libraries(rendergate PRIVATE jemalloc)
 endif()
 
 include(cmake/Packaging.cmake)

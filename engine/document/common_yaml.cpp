@@ -9,11 +9,25 @@
 namespace rendergate {
 namespace {
 
+constexpr std::size_t kBlockBytes = 32;
+
+// Without a branch, so that the compiler checks many bytes at once.
+bool is_ordinary_ascii_block(const char* block) {
+  unsigned char others = 0;
+  for (std::size_t i = 0; i < kBlockBytes; ++i) {
+    const auto outside = static_cast<unsigned char>(static_cast<unsigned char>(block[i] - ' ') > '~' - ' ');
+    others |= outside & static_cast<unsigned char>(block[i] != '\n');
+  }
+  return others == 0;
+}
+
 // Whether the only control character is LF, and no other character is special to YAML.
 bool has_only_ordinary_characters(std::string_view text) {
   for (std::size_t at = 0; at < text.size();) {
     const char c = text[at];
-    if ((c >= ' ' && c <= '~') || c == '\n') {
+    if (at + kBlockBytes <= text.size() && is_ordinary_ascii_block(&text[at])) {
+      at += kBlockBytes;
+    } else if ((c >= ' ' && c <= '~') || c == '\n') {
       ++at;
     } else if (const char32_t wide = next_code_point(text, at);
                wide < 0xA0 || wide == 0x2028 || wide == 0x2029 || (wide >= 0xFDD0 && wide <= 0xFFFF)) {

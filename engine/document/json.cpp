@@ -17,7 +17,7 @@ struct SoughtKey {
     if (!sought.text.empty() && sought.text[0] != key[0]) {
       return static_cast<unsigned char>(sought.text[0]) <=> static_cast<unsigned char>(key[0]);
     }
-    return sought.text <=> key;
+    return sought.text <=> std::string_view(key);
   }
 };
 
@@ -33,8 +33,8 @@ const Json* find_field(const Json& object, std::string_view key) {
   if (members == nullptr) {
     return nullptr;
   }
-  const auto found = members->find(SoughtKey{key});
-  return found == members->end() ? nullptr : &found->second;
+  const auto found = members->lower_bound(SoughtKey{key});
+  return found != members->end() && found->first == key ? &found->second : nullptr;
 }
 
 Json* find_field(Json& object, std::string_view key) {
@@ -69,13 +69,13 @@ std::int64_t integer_of(const Json& value, std::int64_t fallback) {
 }
 
 Json& ensure_field(Json& object, std::string_view key) {
-  if (Json* found = find_field(object, key)) {
-    return *found;
-  }
   if (!object.is_object()) {
-    object = Json::object();
+    object = Json(Json::value_t::object);
   }
-  return object[std::string(key)];
+  auto& members = object.get_ref<Json::object_t&>();
+  const auto place = members.lower_bound(SoughtKey{key});
+  return place != members.end() && place->first == key ? place->second
+                                                       : members.emplace_hint(place, key, nullptr)->second;
 }
 
 Json::array_t& ensure_list(Json& value) {

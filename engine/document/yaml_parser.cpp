@@ -227,12 +227,13 @@ class ValueBuilder {
 
 Document YamlParser::parse(std::string_view text, int first_line) {
   YamlEvents events(text, file_, first_line);
+  std::size_t& alias_bytes = shared_alias_bytes_ != nullptr ? *shared_alias_bytes_ : own_alias_bytes_;
   Document document;
   for (bool first = true; events.advance() == YamlEvent::Type::document_start; first = false) {
     events.advance();
     const auto lines = std::make_shared<LineTable>();
     const int line = events.event().line;
-    Json value = ValueBuilder(events, *lines, alias_bytes_).read_value(LineTable::kRoot, 0);
+    Json value = ValueBuilder(events, *lines, alias_bytes).read_value(LineTable::kRoot, 0);
     events.advance();
     if (value.is_null()) {
       continue;

@@ -11,14 +11,17 @@ namespace rendergate {
 // Parses the documents of one file, each already cut out of it.
 class YamlParser {
  public:
-  explicit YamlParser(std::string file) : file_(std::move(file)) {}
+  // `shared_alias_bytes` is what aliases have expanded to so far, where several files share the limit.
+  explicit YamlParser(std::string file, std::size_t* shared_alias_bytes = nullptr)
+      : file_(std::move(file)), shared_alias_bytes_(shared_alias_bytes) {}
 
   // The value is null if the text holds none. Throws Error.
   Document parse(std::string_view text, int first_line);
 
  private:
   std::string file_;
-  std::size_t alias_bytes_ = 0;
+  std::size_t* shared_alias_bytes_;
+  std::size_t own_alias_bytes_ = 0;
 };
 
 }  // namespace rendergate

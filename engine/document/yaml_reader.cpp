@@ -116,12 +116,13 @@ class StreamCutter {
   std::string_view problem_;
 };
 
-Documents read_yaml_stream(std::string raw_text, const std::string& file, int first_line = 1) {
+Documents read_yaml_stream(std::string raw_text, const std::string& file, std::size_t* alias_bytes,
+                           int first_line = 1) {
   // A stream of empty documents must not take memory for each.
   constexpr std::size_t kPartsAtOnce = 8192;
   const std::string text = with_plain_line_ends(std::move(raw_text));
   StreamCutter cutter(text, file, first_line);
-  YamlParser parser(file);
+  YamlParser parser(file, alias_bytes);
   Documents documents;
   while (!cutter.is_done()) {
     const std::vector<StreamPart> parts = cutter.take(kPartsAtOnce);
@@ -141,7 +142,7 @@ Documents read_yaml_stream(std::string raw_text, const std::string& file, int fi
 }
 
 // kubectl turns to YAML where the JSON ends, unless it has read two values by then.
-Documents read_json_then_yaml(std::string_view text, const std::string& file) {
+Documents read_json_then_yaml(std::string_view text, const std::string& file, std::size_t* alias_bytes) {
   JsonStream json = parse_json_stream(text, file);
   if (!json.problem.empty()) {
     if (json.documents.size() > 1 || json.out_of_range) {
@@ -151,7 +152,7 @@ Documents read_json_then_yaml(std::string_view text, const std::string& file) {
     const std::size_t start = json.end + std::min(leading_space(rest), std::min(rest.find('\n'), rest.size()) + 1);
     const auto line = static_cast<int>(1 + std::ranges::count(text.substr(0, start), '\n'));
     try {
-      append_documents(json.documents, read_yaml_stream(std::string(text.substr(start)), file, line));
+      append_documents(json.documents, read_yaml_stream(std::string(text.substr(start)), file, alias_bytes, line));
     } catch (const Error&) {
       if (file.ends_with(".json")) {
         throw Error(json.problem);
@@ -165,17 +166,17 @@ Documents read_json_then_yaml(std::string_view text, const std::string& file) {
 
 }  // namespace
 
-Documents read_documents(std::string bytes, const std::string& file) {
+Documents read_documents(std::string bytes, const std::string& file, std::size_t* alias_bytes) {
   std::string text = decode_input(std::move(bytes), file);
   const std::string_view head = std::string_view(text).substr(0, kJsonSniffBytes);
   const bool json = head.substr(leading_space(head)).starts_with('{');
-  return json ? read_json_then_yaml(text, file) : read_yaml_stream(std::move(text), file);
+  return json ? read_json_then_yaml(text, file, alias_bytes) : read_yaml_stream(std::move(text), file, alias_bytes);
 }
 
 Json read_value(std::string bytes, const std::string& file) {
   const std::string text = decode_input(std::move(bytes), file);
   JsonStream json = parse_json_stream(text, file);
-  Documents documents = json.problem.empty() ? std::move(json.documents) : read_yaml_stream(text, file);
+  Documents documents = json.problem.empty() ? std::move(json.documents) : read_yaml_stream(text, file, nullptr);
   if (documents.size() > 1) {
     throw Error(documents[1].source.describe() + ": expected one value, but this is a second");
   }

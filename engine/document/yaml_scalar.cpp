@@ -12,23 +12,45 @@
 namespace rendergate {
 namespace {
 
+// In lower case, with a capital, or in capitals. `word` is in lower case.
+bool is_spelling_of(std::string_view word, std::string_view text) {
+  const auto is_capital_of = [](char small, char c) { return c == small - ('a' - 'A'); };
+  return text.size() == word.size() &&
+         (text == word || (is_capital_of(word[0], text[0]) &&
+                           (text.substr(1) == word.substr(1) || std::ranges::equal(word, text, is_capital_of))));
+}
+
 std::optional<Json> resolve_word(std::string_view text) {
-  if (one_of(text, {"y", "Y", "yes", "Yes", "YES", "true", "True", "TRUE", "on", "On", "ON"})) {
-    return Json(true);
+  const auto when = [&](bool holds, auto value) { return holds ? std::optional(Json(value)) : std::nullopt; };
+  switch (text[0]) {
+    case 'y':
+    case 'Y':
+      return when(text.size() == 1 || is_spelling_of("yes", text), true);
+    case 't':
+    case 'T':
+      return when(is_spelling_of("true", text), true);
+    case 'f':
+    case 'F':
+      return when(is_spelling_of("false", text), false);
+    case 'o':
+    case 'O':
+      return when(is_spelling_of("on", text) || is_spelling_of("off", text), text.size() == 2);
+    case 'n':
+    case 'N':
+      return is_spelling_of("null", text) ? when(true, nullptr)
+                                          : when(text.size() == 1 || is_spelling_of("no", text), false);
+    case '~':
+      return when(text.size() == 1, nullptr);
+    case '.':
+    case '+':
+    case '-':
+      return one_of(text, {".nan", ".NaN", ".NAN"})
+                 ? when(true, std::numeric_limits<double>::quiet_NaN())
+                 : when(one_of(text.substr(text[0] == '.' ? 0 : 1), {".inf", ".Inf", ".INF"}),
+                        std::numeric_limits<double>::infinity() * (text[0] == '-' ? -1 : 1));
+    default:
+      return std::nullopt;
   }
-  if (one_of(text, {"n", "N", "no", "No", "NO", "false", "False", "FALSE", "off", "Off", "OFF"})) {
-    return Json(false);
-  }
-  if (one_of(text, {"~", "null", "Null", "NULL"})) {
-    return Json();
-  }
-  if (one_of(text, {".nan", ".NaN", ".NAN"})) {
-    return Json(std::numeric_limits<double>::quiet_NaN());
-  }
-  if (one_of(text, {".inf", ".Inf", ".INF", "+.inf", "+.Inf", "+.INF", "-.inf", "-.Inf", "-.INF"})) {
-    return Json(std::numeric_limits<double>::infinity() * (text[0] == '-' ? -1 : 1));
-  }
-  return std::nullopt;
 }
 
 // Go's integer literals: 0x1F, 0o17, 017, 0b11.
@@ -83,10 +105,8 @@ std::optional<Json> resolve_plain_scalar(std::string_view text) {
   if (text.empty()) {
     return Json();
   }
-  if (text.size() <= 5 && contains(std::string_view("yYnNtTfFoO~.+-"), text[0])) {
-    if (auto word = resolve_word(text)) {
-      return word;
-    }
+  if (auto word = resolve_word(text)) {
+    return word;
   }
   if (!starts_like_number(text) || (text[0] == '.' && has_underscore_outside_digits(text))) {
     return std::nullopt;

@@ -1,5 +1,8 @@
 #include "engine/document/yaml_writer.h"
 
+#include <numeric>
+
+#include "engine/base/parallel.h"
 #include "engine/document/yaml_quoting.h"
 
 namespace rendergate {
@@ -83,13 +86,22 @@ std::string to_yaml(const Json& value) {
   return out;
 }
 
-std::string to_yaml_stream(const Documents& documents) {
-  std::string out;
-  for (const Document& document : documents) {
-    out += out.empty() ? "" : "---\n";
-    YamlWriter(out).write(document.value, 0);
+std::string to_yaml_stream(Documents documents) {
+  Strings batches((documents.size() + kDocumentsPerBatch - 1) / kDocumentsPerBatch);
+  const auto write_and_free = [&](std::size_t i) {
+    std::string& out = batches[i / kDocumentsPerBatch];
+    out += i == 0 ? "" : "---\n";
+    YamlWriter(out).write(documents[i].value, 0);
+    discard(documents[i].value);
+  };
+  for_each_in_parallel(documents.size(), write_and_free, kDocumentsPerBatch);
+  std::string stream;
+  stream.reserve(std::transform_reduce(batches.begin(), batches.end(), std::size_t{0}, std::plus(),
+                                       std::mem_fn(&std::string::size)));
+  for (const std::string& batch : batches) {
+    stream += batch;
   }
-  return out;
+  return stream;
 }
 
 }  // namespace rendergate

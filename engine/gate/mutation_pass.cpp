@@ -14,7 +14,7 @@ class RequestMutation {
         subject_(subject),
         on_pod_(on_pod),
         steps_before_(pass.steps.size()),
-        served_(std::make_shared<const Json>(std::move(served))),
+        served_(share(std::move(served))),
         current_(served_) {}
 
   void run(const KindPolicies& policies, const std::set<RuleName>* withheld) {

@@ -3,28 +3,6 @@
 #include "engine/patch/diff.h"
 
 namespace rendergate {
-namespace {
-
-// The same place in what the author wrote, where the elements of a list may stand in another order or be missing.
-FieldPath locate_in(const Json& authored, const FieldPath& path, const Json& root) {
-  FieldPath located;
-  const Json* own = &authored;
-  const Json* judged = &root;
-  for (FieldPath::Step step : path.steps()) {
-    judged = &step_into(*judged, step);
-    const std::string& name = text_at(*judged, "name");
-    if (std::holds_alternative<std::size_t>(step) && !name.empty() && text_at(step_into(*own, step), "name") != name) {
-      const Json::array_t& items = items_of(*own);
-      const auto same = std::ranges::find_if(items, [&](const Json& item) { return text_at(item, "name") == name; });
-      step = static_cast<std::size_t>(same - items.begin());
-    }
-    own = &step_into(*own, step);
-    located.push(std::move(step));
-  }
-  return located;
-}
-
-}  // namespace
 
 const KindPolicies& Run::policies_for(std::string_view kind) {
   const auto found = policies_by_kind.find(kind);
@@ -75,6 +53,28 @@ void Subject::report_on_pod(Outcome outcome, const Json& pod) {
   const bool from_workload =
       outcome.path == FieldPath{"metadata", "name"} || outcome.path == FieldPath{"metadata", "namespace"};
   add_result(std::move(outcome), pod, from_workload ? FieldPath() : workload_->template_path);
+}
+
+// The same place in what the author wrote, where the elements of a list may stand in another order or be missing.
+FieldPath Subject::locate_in(const Json& authored, const FieldPath& path, const Json& root) {
+  FieldPath located;
+  const Json* own = &authored;
+  const Json* judged = &root;
+  for (FieldPath::Step step : path.steps()) {
+    judged = &step_into(*judged, step);
+    const std::string& name = text_at(*judged, "name");
+    if (std::holds_alternative<std::size_t>(step) && !name.empty() && text_at(step_into(*own, step), "name") != name) {
+      const auto [list, is_new] = positions_by_name_.try_emplace(own);
+      for (std::size_t i = 0; is_new && i < items_of(*own).size(); ++i) {
+        list->second.try_emplace(text_at(items_of(*own)[i], "name"), i);
+      }
+      const auto same = list->second.find(name);
+      step = same != list->second.end() ? same->second : items_of(*own).size();
+    }
+    own = &step_into(*own, step);
+    located.push(std::move(step));
+  }
+  return located;
 }
 
 void Subject::add_result(Outcome outcome, const Json& root, const FieldPath& prefix) {

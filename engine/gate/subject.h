@@ -64,6 +64,7 @@ class Subject {
 
  private:
   void add_result(Outcome outcome, const Json& root, const FieldPath& prefix);
+  FieldPath locate_in(const Json& authored, const FieldPath& path, const Json& root);
 
   const Run* run_;
   Document document_;
@@ -74,6 +75,8 @@ class Subject {
   Json judged_;
   Strings rules_;
   std::vector<Result> results_;
+  // Of the author's lists, since there may be a finding for each element of a long one.
+  std::map<const Json*, std::map<std::string_view, std::size_t>> positions_by_name_;
   bool hides_changes_ = false;
   std::size_t passes_ = 0;
   std::size_t skips_ = 0;

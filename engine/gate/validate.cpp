@@ -84,18 +84,23 @@ std::optional<Placement> validate(Subject& subject, const Run& run, const schedu
   const std::string& namespace_name = subject.id().namespace_name;
   report_misspelled_kind(subject);
   report_shape_problems(subject, subject.judged());
-  Json served = as_served(subject.judged(), namespace_name);
-  add_system_fields(served, run.creation_time);
+  // The Pod has that spec already, and it is most of a workload.
+  Json served = as_served(subject.judged(), namespace_name,
+                          kind ? find_field(kind->template_path.in(subject.judged()), "spec") : nullptr);
   Json pod;
   if (kind) {
     pod = project_pod(subject.judged(), *kind, namespace_name, run.cluster);
     add_system_fields(pod, run.creation_time);
   }
 
-  admission::Review review{served, pod, kind ? &*kind : nullptr, namespace_name, run.cluster};
+  admission::Review review{served, subject.judged(), pod, kind ? &*kind : nullptr, namespace_name, run.cluster};
   admission::run_plugins(review);
   std::optional<scheduling::NodesByGroup> groups = kind ? scheduler.place(review) : std::nullopt;
-  if (!(kind && kind->is_bare_pod())) {
+  if (!subject.policies().validating.empty() && !(kind && kind->is_bare_pod())) {
+    if (kind) {
+      served = as_served(subject.judged(), namespace_name);
+    }
+    add_system_fields(served, run.creation_time);
     run_validations(subject.policies(), subject.request_for(served), review.on_object);
   }
   if (kind) {

@@ -175,7 +175,8 @@ std::string Cluster::kind_with_plural(std::string_view group, std::string_view p
 }
 
 std::string Cluster::namespace_for(const Json& object, std::string_view default_namespace) const {
-  if (!kind_info(group_kind_of(object)).namespaced) {
+  const GroupKind kind = group_kind_of(object);
+  if (is_builtin_group(kind.group) ? is_known_cluster_scoped(kind) : !kind_info(kind).namespaced) {
     return "";
   }
   return std::string(namespace_of(object).empty() ? default_namespace : namespace_of(object));

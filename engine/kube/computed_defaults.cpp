@@ -87,7 +87,8 @@ void default_strategy(Json& strategy, const Json& rolling) {
 }
 
 void default_deployment(Json& spec) {
-  default_strategy(spec["strategy"], {{"maxSurge", "25%"}, {"maxUnavailable", "25%"}});
+  static const Json kRolling = {{"maxSurge", "25%"}, {"maxUnavailable", "25%"}};
+  default_strategy(spec["strategy"], kRolling);
 }
 
 void default_daemon_set(Json& spec) {
@@ -188,7 +189,9 @@ void set_default(Json& object, std::string_view key, Json value) {
 
 void set_defaults_from(Json& to, const Json& from) {
   for (const auto& [key, value] : members_of(from)) {
-    set_default(to, key, value);
+    if (find_field(to, key) == nullptr) {
+      set_default(to, key, value);
+    }
   }
 }
 

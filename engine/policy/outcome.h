@@ -80,6 +80,9 @@ struct Outcome {
   std::vector<SideEffect> side_effects;
 };
 
+// For `Outcome::patched`. The last owner frees the object with discard().
+std::shared_ptr<const Json> share(Json object);
+
 using Outcomes = std::vector<Outcome>;
 
 }  // namespace rendergate

@@ -18,13 +18,13 @@ ExitCode generate_manifests(const Arguments& arguments) {
   config.default_kube_version();
   set_timeout(app.timeout(config.timeout), kPluginTimeoutAdvice);
   const Gate gate = load_gate(config, app.repository(config.trusted_repositories));
-  const Report report = judge_render(gate, config, app.render(config), app.destination_namespace());
+  Report report = judge_render(gate, config, app.render(config), app.destination_namespace());
   if (report.judgement.denied()) {
     write_standard_error(argocd_denial(report));
     return ExitCode::denied;
   }
   write_standard_error(text_reasons(report, {}));
-  write_standard_output(to_yaml_stream(report.judgement.documents));
+  write_standard_output(to_yaml_stream(std::move(report.judgement.documents)));
   return ExitCode::success;
 }
 

@@ -28,7 +28,7 @@ ExitCode run_render(const Arguments& arguments) {
     return ExitCode::denied;
   }
   Documents& documents = report.judgement.documents;
-  write_standard_output(output == "json" ? to_json_list(std::move(documents)) : to_yaml_stream(documents));
+  write_standard_output(output == "json" ? to_json_list(std::move(documents)) : to_yaml_stream(std::move(documents)));
   return ExitCode::success;
 }
 

@@ -18,7 +18,7 @@ bool is_meant_as_manifest(const Document& document) {
                              [](const Json& item) { return find_field(item, "kind") != nullptr; });
 }
 
-void add_manifest_file(std::string bytes, const std::string& name, Render& render) {
+void add_manifest_file(std::string bytes, const std::string& name, std::size_t& alias_bytes, Render& render) {
   auto text = decode_file_text(std::move(bytes));
   if (!text) {
     throw Error(name + ": the file is marked as UTF-16, but is damaged; save it as UTF-8");
@@ -29,7 +29,7 @@ void add_manifest_file(std::string bytes, const std::string& name, Render& rende
   const bool must_parse =
       name.ends_with(".json") || (has_substring(*text, "apiVersion") && has_substring(*text, "kind"));
   try {
-    Documents documents = read_documents(std::move(*text), name);
+    Documents documents = read_documents(std::move(*text), name, &alias_bytes);
     if (std::ranges::any_of(documents, is_meant_as_manifest)) {
       append_documents(render.documents, std::move(documents));
     }
@@ -63,6 +63,7 @@ Render render_entries(const fs::path& folder, const std::string& name, const std
   JsonnetOptions jsonnet = options.directory.jsonnet;
   jsonnet.libraries.insert(jsonnet.libraries.begin(), folder);
   Render render;
+  std::size_t alias_bytes = 0;
   for (const FolderEntry& entry : entries) {
     if (entry.type == FolderEntry::Type::kustomization) {
       append_documents(render.documents,
@@ -74,7 +75,7 @@ Render render_entries(const fs::path& folder, const std::string& name, const std
         append_documents(render.documents, render_jsonnet(entry.path, entry.name, jsonnet, options.boundary));
       }
     } else {
-      add_manifest_file(read_file(entry.path, entry.name), entry.name, render);
+      add_manifest_file(read_file(entry.path, entry.name), entry.name, alias_bytes, render);
     }
   }
   return render;

@@ -99,14 +99,14 @@ int gate_tool(const std::string& tool, const ToolCall& call, const Invocation& r
     write_standard_error(completion.errors);
     return completion.status;
   }
-  const Report report = judge_render(gate, config, {read_tool_output(tool, call, std::move(completion.output))},
-                                     namespace_to_judge_in(tool, call, app));
+  Report report = judge_render(gate, config, {read_tool_output(tool, call, std::move(completion.output))},
+                               namespace_to_judge_in(tool, call, app));
   if (report.judgement.denied()) {
     write_standard_error(argocd_denial(report));
     return static_cast<int>(ExitCode::denied);
   }
   write_standard_error(completion.errors + text_reasons(report, {}));
-  write_standard_output(to_yaml_stream(report.judgement.documents));
+  write_standard_output(to_yaml_stream(std::move(report.judgement.documents)));
   return static_cast<int>(ExitCode::success);
 }
 

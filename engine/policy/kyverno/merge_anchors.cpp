@@ -156,4 +156,6 @@ std::optional<Json> resolve_merge_anchors(Json patch, const Json& resource) {
   return patch;
 }
 
+bool has_merge_anchors(const Json& patch) { return contains_anchor(patch, is_merge_anchor); }
+
 }  // namespace rendergate::kyverno

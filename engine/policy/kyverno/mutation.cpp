@@ -13,12 +13,22 @@ namespace {
 // Changes `subject`, which is a copy of the request's object or of a target.
 using Patch = std::function<void(const Scope&, Json& subject)>;
 
+void merge_into(Json& subject, const std::optional<Json>& plain) {
+  if (plain) {
+    const Type& type = api_type(group_kind_of(subject));
+    subject = strategic_merge(std::move(subject), *plain, type);
+  }
+}
+
 Patch compile_merge(const Cursor& merge) {
-  return [patch = Template(merge.json())](const Scope& scope, Json& subject) {
-    if (const auto plain = resolve_merge_anchors(patch.render(scope), subject)) {
-      const Type& type = api_type(group_kind_of(subject));
-      subject = strategic_merge(std::move(subject), *plain, type);
-    }
+  const Template patch(merge.json());
+  if (const Json* constant = patch.constant(); constant != nullptr && !has_merge_anchors(*constant)) {
+    return [plain = resolve_merge_anchors(*constant, Json())](const Scope& /*scope*/, Json& subject) {
+      merge_into(subject, plain);
+    };
+  }
+  return [patch](const Scope& scope, Json& subject) {
+    merge_into(subject, resolve_merge_anchors(patch.render(scope), subject));
   };
 }
 

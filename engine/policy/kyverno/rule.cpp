@@ -164,7 +164,7 @@ Status Rule::apply(const Request& request, MatchResult& matched, Outcomes& outco
     outcomes.push_back(std::move(outcome));
   }
   if (verdict.patched) {
-    outcomes[first].patched = std::make_shared<const Json>(std::move(*verdict.patched));
+    outcomes[first].patched = share(std::move(*verdict.patched));
   }
   outcomes[first].side_effects = std::move(verdict.side_effects);
   if (!evaluation.notes.partial_lists.empty()) {

@@ -59,7 +59,7 @@ class NodeGroupPolicy : public Policy {
       group.pin(pinned);
       outcome.finding = group_finding(group, Status::pass, Check::mutation, "pinned to " + labels_text(group));
       if (pinned != *request.object) {
-        outcome.patched = std::make_shared<const Json>(std::move(pinned));
+        outcome.patched = share(std::move(pinned));
       }
     }
     outcomes.push_back(std::move(outcome));

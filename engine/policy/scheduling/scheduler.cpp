@@ -146,7 +146,7 @@ Scheduler::Scheduler(const Cluster& cluster, const std::vector<NodeGroup>& group
 
 // The controller picks nodes by the template, before admission adds a RuntimeClass's selector and tolerations.
 std::vector<const Candidate*> Scheduler::chosen_by_daemon_set(const admission::Review& review) const {
-  const Json pod = project_pod(review.object, *review.workload, review.namespace_name, Cluster());
+  const Json pod = project_pod(review.manifest, *review.workload, review.namespace_name, Cluster());
   std::vector<const Candidate*> chosen;
   for (const Candidate& candidate : candidates_) {
     if (untolerated_taints(pod, candidate).empty() && unmet_node_selector(pod, candidate).empty() &&

@@ -11,7 +11,9 @@ namespace rendergate::admission {
 
 // An object and its Pod before the API server or the scheduler, and what is found of each.
 struct Review {
+  // With the API server's defaults, but without the spec of its Pod. `manifest` is whole, and has no defaults.
   const Json& object;
+  const Json& manifest;
 
   // Null if the object makes none. A DaemonSet's is not tied to a node.
   const Json& pod;
