@@ -15,10 +15,10 @@ inline std::string with_caret(std::string_view cause, std::string_view text, std
   std::u32string before = to_code_points(text.substr(0, offset));
   std::u32string after = to_code_points(text.substr(offset));
   if (before.size() > kShownOnEachSide) {
-    before = U"..." + before.substr(before.size() - kShownOnEachSide);
+    before.replace(0, before.size() - kShownOnEachSide, 3, U'.');
   }
   if (after.size() > kShownOnEachSide) {
-    after = after.substr(0, kShownOnEachSide) + U"...";
+    after.erase(kShownOnEachSide).append(3, U'.');
   }
   std::u32string line = before + after;
   std::ranges::replace_if(
