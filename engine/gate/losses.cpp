@@ -8,6 +8,19 @@ namespace {
 // One value as it stood in each version.
 using Versions = std::vector<const Json*>;
 
+// An element that is accepted, sought from `start` on and round. Lists mostly keep their order, so a search that starts
+// where the last one ended keeps a walk over a long list linear.
+template <typename Accepts>
+const Json* find_from(std::size_t& start, const Json::array_t& items, Accepts accepts) {
+  for (std::size_t tried = 0; tried < items.size(); ++tried) {
+    if (const std::size_t at = (start + tried) % items.size(); accepts(items[at])) {
+      start = at;
+      return &items[at];
+    }
+  }
+  return nullptr;
+}
+
 // Whether `whole` still says all that `part` does.
 bool still_says(const Json& whole, const Json& part) {
   if (part.is_object() && whole.is_object()) {
@@ -15,8 +28,9 @@ bool still_says(const Json& whole, const Json& part) {
         members_of(part), [&](const auto& member) { return still_says(field(whole, member.first), member.second); });
   }
   if (part.is_array() && whole.is_array()) {
+    std::size_t start = 0;
     return std::ranges::all_of(items_of(part), [&](const Json& item) {
-      return std::ranges::any_of(items_of(whole), [&](const Json& other) { return still_says(other, item); });
+      return find_from(start, items_of(whole), [&](const Json& other) { return still_says(other, item); }) != nullptr;
     });
   }
   return part.is_null() || whole == part;
@@ -63,15 +77,16 @@ class LossFinder {
   }
 
   static const Json& counterpart(const Json& element, const Json& list, const ListIndex& index, const Type& type,
-                                 bool newest) {
+                                 bool newest, std::size_t& start) {
     if (const auto at = index.find(element)) {
       return items_of(list)[*at];
     }
     if (type.merge_keys.empty() && element.is_structured()) {
-      for (const Json& other : items_of(list)) {
-        if (newest ? still_says(other, element) : still_says(element, other)) {
-          return newest ? element : other;
-        }
+      const auto grew = [&](const Json& other) {
+        return newest ? still_says(other, element) : still_says(element, other);
+      };
+      if (const Json* other = find_from(start, items_of(list), grew)) {
+        return newest ? element : *other;
       }
     }
     return null_json();
@@ -84,9 +99,10 @@ class LossFinder {
       indexes.emplace_back(items_of(*list), type);
     }
     Versions elements(versions.size());
+    std::vector<std::size_t> starts(versions.size());
     for (std::size_t i = 0; i < before.size(); ++i) {
       for (std::size_t v = 0; v < versions.size(); ++v) {
-        elements[v] = &counterpart(before[i], *versions[v], indexes[v], type, v + 1 == versions.size());
+        elements[v] = &counterpart(before[i], *versions[v], indexes[v], type, v + 1 == versions.size(), starts[v]);
       }
       path_.push(i);
       visit(elements, type.item());

@@ -134,18 +134,6 @@ void add_default_tolerations(Json& spec) {
   }
 }
 
-// Whether `wide` tolerates all that `narrow` does, for at least as long.
-bool covers_toleration(const Json& wide, const Json& narrow) {
-  if (wide == narrow) {
-    return true;
-  }
-  const Json& seconds = field(wide, "tolerationSeconds");
-  const bool long_enough = text_at(wide, "effect") != "NoExecute" || seconds.is_null() ||
-                           integer_of(field(narrow, "tolerationSeconds"), INT64_MAX) <= integer_of(seconds);
-  const bool as_general = text_at(wide, "operator") == "Exists" || text_at(narrow, "operator") == "Equal";
-  return long_enough && as_general && tolerates(wide, narrow);
-}
-
 void add_runtime_class(Json& spec, const Json& runtime_class) {
   set_default(spec, "overhead", field(runtime_class, "overhead", "podFixed"));
   const Json& scheduling = field(runtime_class, "scheduling");
@@ -157,15 +145,7 @@ void add_runtime_class(Json& spec, const Json& runtime_class) {
   }
   Json::array_t all = items_at(spec, "tolerations");
   std::ranges::copy(items_at(scheduling, "tolerations"), std::back_inserter(all));
-  Json::array_t merged;
-  for (auto each = all.begin(); each != all.end(); ++each) {
-    const auto covers = [&](const Json& other) { return covers_toleration(other, *each); };
-    if (std::ranges::none_of(merged, covers) &&
-        std::none_of(each + 1, all.end(), [&](const Json& later) { return later != *each && covers(later); })) {
-      merged.push_back(*each);
-    }
-  }
-  spec["tolerations"] = std::move(merged);
+  spec["tolerations"] = without_covered_tolerations(all);
 }
 
 }  // namespace

@@ -17,4 +17,7 @@ inline bool repels_pods(const Json& taint) { return text_at(taint, "effect") != 
 // "key=value:NoSchedule".
 std::string describe_taint(const Json& taint);
 
+// As the API server merges a pod's with its RuntimeClass's: without those that a kept or a later one makes needless.
+Json::array_t without_covered_tolerations(const Json::array_t& tolerations);
+
 }  // namespace rendergate

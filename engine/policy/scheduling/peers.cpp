@@ -31,10 +31,12 @@ bool has_peer(const admission::Review& review, const Json& term) {
     return kind && selector.matches(labels_of(kind->template_path.in(*object))) &&
            term_covers_namespace(review, term, namespace_of(*object));
   };
+  // Most terms look only at the pod's own namespace, which spares listing the whole cluster for each workload.
+  const bool is_local = !term.contains("namespaceSelector") && items_at(term, "namespaces").empty();
   // The first of a set of pods that seek each other may go anywhere.
   return term.contains("labelSelector") &&
          (is_peer(&review.pod) || std::ranges::any_of(kWorkloads, [&](GroupKind kind) {
-            return std::ranges::any_of(review.cluster.list(kind), is_peer);
+            return std::ranges::any_of(review.cluster.list(kind, is_local ? review.namespace_name : ""), is_peer);
           }));
 }
 
