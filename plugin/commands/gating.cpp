@@ -52,7 +52,7 @@ Render render_operand(const Arguments& arguments, const Config& config, const Re
 
 void refuse_blank(const Config& config, const fs::path& file) {
   if (config.is_blank) {
-    throw Error(file.string() + " is empty, so it would admit everything; if that is meant, write policies: []");
+    throw Error(file.string() + " sets nothing, so it would admit everything; if that is meant, write policies: []");
   }
 }
 

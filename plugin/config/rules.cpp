@@ -76,7 +76,7 @@ Documents read_rules_entry(const FolderEntry& entry, const Config& config, const
   }
   const bool is_file = entry.type == FolderEntry::Type::file;
   Documents documents =
-      unwrap_lists(is_file ? read_documents(read_file(entry.path, entry.name), entry.name)
+      unwrap_lists(is_file ? read_documents(read_operators_file(entry.path, entry.name), entry.name)
                            : render_kustomization(entry.path, entry.name, {config.kustomize_build_options}, boundary));
   for (Document& document : documents) {
     inline_plugin_configurations(document, is_file ? entry.path.parent_path() : entry.path, boundary);

@@ -15,6 +15,7 @@ namespace {
 
 // As long as Argo CD keeps a render. It bounds how stale a chart that reads the clock can be.
 constexpr std::chrono::days kEntryLifetime(1);
+constexpr std::size_t kMostCacheBytes = std::size_t{512} << 20U;
 
 bool has_expired(const fs::path& entry) {
   std::error_code failure;
@@ -25,12 +26,19 @@ bool has_expired(const fs::path& entry) {
 // An entry's first line. It covers the key, so that one entry cannot pass for another.
 std::string seal_of(const std::string& key, std::string_view text) { return sha256_hex(key + sha256_hex(text)) + '\n'; }
 
+// An entry, or the draft of one. The user may have chosen a folder that holds other files.
+bool is_cache_file(const std::string& name) {
+  constexpr std::size_t kKeyLength = 64;
+  return name.starts_with(kDraftPrefix) ||
+         (name.size() == kKeyLength && name.find_first_not_of("0123456789abcdef") == std::string::npos);
+}
+
 // Removes the expired entries, then the oldest until at most `most_bytes` are left. Gives what is left.
 std::size_t prune_entries(const fs::path& folder, std::size_t most_bytes) {
   std::vector<std::tuple<fs::file_time_type, std::size_t, fs::path>> entries;
   std::error_code failure;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-    if (const std::size_t size = entry.file_size(failure); !failure) {
+    if (const std::size_t size = entry.file_size(failure); !failure && is_cache_file(entry.path().filename())) {
       entries.emplace_back(entry.last_write_time(failure), size, entry.path());
     }
   }
@@ -47,9 +55,6 @@ std::size_t prune_entries(const fs::path& folder, std::size_t most_bytes) {
 }
 
 }  // namespace
-
-RenderCache::RenderCache(fs::path folder, std::size_t most_bytes)
-    : folder_(std::move(folder)), most_bytes_(most_bytes) {}
 
 std::string RenderCache::output(const std::function<std::optional<std::string>()>& digest_inputs,
                                 const std::function<HelmOutput()>& render) {
@@ -103,10 +108,10 @@ bool RenderCache::save(const std::string& key, const std::string& text) {
     fs::create_directories(folder_.parent_path());
     ::mkdir(folder_.c_str(), S_IRWXU);
     if (!bytes_in_folder_) {
-      bytes_in_folder_ = prune_entries(folder_, most_bytes_);
+      bytes_in_folder_ = prune_entries(folder_, kMostCacheBytes);
     }
-    if (*bytes_in_folder_ + bytes.size() > most_bytes_) {
-      bytes_in_folder_ = prune_entries(folder_, most_bytes_ / 2);
+    if (*bytes_in_folder_ + bytes.size() > kMostCacheBytes) {
+      bytes_in_folder_ = prune_entries(folder_, kMostCacheBytes / 2);
     }
     // What is there did not count, and must not lend the new entry its permissions or, as a link, its place.
     fs::remove(folder_ / key);

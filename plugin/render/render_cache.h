@@ -21,10 +21,8 @@ struct HelmOutput {
 // can read them, and they last a day. Trouble with the folder costs time and nothing else. Safe from several threads.
 class RenderCache {
  public:
-  static constexpr std::size_t kMostBytes = std::size_t{512} << 20U;
-
   // With an empty path, renders are reused within the run only.
-  explicit RenderCache(fs::path folder, std::size_t most_bytes = kMostBytes);
+  explicit RenderCache(fs::path folder) : folder_(std::move(folder)) {}
 
   // `digest_inputs` gives nothing if it cannot tell. If `render` throws, nothing is kept.
   std::string output(const std::function<std::optional<std::string>()>& digest_inputs,
@@ -42,7 +40,6 @@ class RenderCache {
   bool save(const std::string& key, const std::string& text);
 
   fs::path folder_;
-  std::size_t most_bytes_;
   std::once_flag helm_identified_;
   std::optional<std::string> helm_;
   std::mutex mutex_;

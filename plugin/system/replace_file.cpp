@@ -29,7 +29,7 @@ void replace_file(const fs::path& path, std::string_view bytes, unsigned permiss
     }
   };
   const fs::path target = exists ? fs::canonical(path) : path;
-  const fs::path draft = target.parent_path() / concat(".rendergate-", std::random_device()());
+  const fs::path draft = target.parent_path() / concat(kDraftPrefix, std::random_device()());
 
   // A signal or the timeout waits for this, and so leaves no draft behind.
   const LeftoversLock uninterrupted;

@@ -177,7 +177,14 @@ def test_a_mount_that_is_swapped_between_the_policies_and_the_facts(stage, way, 
 
 
 @pytest.mark.parametrize("way", ["argocd", "helm", "kustomize"])
-def test_an_empty_config_admits_nothing_under_argo_cd(stage, way):
+def test_a_config_of_comments_admits_nothing_under_argo_cd(stage, way):
     write(stage.folder, {"config.yaml": "# To do\n"})
-    assert_failed(stage, stage.run(way), "config.yaml is empty")
+    assert_failed(stage, stage.run(way), "config.yaml sets nothing")
     stage.run("render").exits(0)
+
+
+@pytest.mark.parametrize("option", ["--config=export/a.yaml", "--cluster=export/a.yaml", "--cluster=export"])
+def test_the_empty_file_of_a_failed_export_is_refused(stage, option):
+    write(stage.repo, {"export/a.yaml": "\n"})
+    assert_failed(stage, stage.run("render", option), "export/a.yaml is empty")
+    stage.run("render", option.split("=")[0], os.devnull).exits(0)

@@ -9,7 +9,7 @@ import pytest
 
 from support.files import write
 from support.programs import BINARY, need, run
-from support.stage import CHART, Stage, application, application_set, config_map, flux_objects
+from support.stage import CHART, REPOSITORY, Stage, application, application_set, config_map, flux_objects
 
 INPUT_LIMIT = "over the input limit of 256 MiB"
 EXPANSION_LIMIT = "over the expansion limit of 128 MiB"
@@ -125,3 +125,11 @@ def test_flux_variables_that_multiply(stage, data):
     write(stage.repo, {"app/a.yaml": config_map("a", **data)})
     stage.declare(*flux_objects("Kustomization", path="app", postBuild={"substitute": {"x": LARGE}}))
     assert_refused(stage, stage.command("follow"), EXPANSION_LIMIT)
+
+
+def test_helm_releases_that_each_hold_two_more(stage):
+    source, release = flux_objects("HelmRelease", chart={"chart": "app"})
+    other = release | {"metadata": {"name": "other", "namespace": "default"}}
+    write(stage.folder, {"render.yaml": [source, release, other]})
+    stage.renderers('cat "$STAGE/render.yaml"')
+    assert_refused(stage, [*stage.command("flux-push"), f"--source={REPOSITORY}=."], "over the app nesting limit")

@@ -129,13 +129,13 @@ def test_entries_are_private_and_old_ones_are_removed(stage):
     assert not old.exists()
 
 
-def test_the_oldest_entries_make_room(stage):
-    entries = [write(stage.cache, {f"renders/{age}": ""}) / f"renders/{age}" for age in (1, 2, 3)]
-    for entry in entries:
-        os.truncate(entry, 200 << 20)
-        os.utime(entry, (0, time.time() - 60 * int(entry.name)))
+def test_the_oldest_entries_make_room_but_no_other_file_does(stage):
+    files = [write(stage.cache / "renders", {name: ""}) / name for name in ("a" * 64, "b" * 64, "c" * 64, "mine")]
+    for minutes, file in enumerate(files):
+        os.truncate(file, 200 << 20)
+        os.utime(file, (0, time.time() - 60 * minutes))
     follow(stage)
-    assert [entry.exists() for entry in entries] == [True, True, False]
+    assert [file.exists() for file in files] == [True, True, False, True]
 
 
 def test_nothing_is_kept_on_request_or_for_what_is_deployed(stage):

@@ -133,10 +133,13 @@ class GatedBuild {
 
   void expand(Document& release, const Batch& parent) {
     Document named = placed(release, parent);
+    if (parent.depth >= kDeepestRelease) {
+      // No Error, which would block this release alone: charts that each hold two would go on doubling.
+      throw std::runtime_error(concat(title_of(named.value),
+                                      " is over the app nesting limit: HelmReleases are nested more than ",
+                                      kDeepestRelease, " deep"));
+    }
     try {
-      if (parent.depth >= kDeepestRelease) {
-        throw Error(concat("HelmReleases are nested more than ", kDeepestRelease, " deep"));
-      }
       if (gate_chart(named, parent.depth + 1)) {
         release.value["spec"] = std::move(named.value["spec"]);
       }
