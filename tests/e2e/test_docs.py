@@ -41,6 +41,16 @@ def test_troubleshooting_quotes_messages_that_exist():
     assert [message for message in messages if message not in source] == []
 
 
+def test_links_resolve():
+    broken = [
+        f"{page.relative_to(ROOT)}: {file}#{anchor}"
+        for page in PAGES
+        for file, anchor in relative_links(page)
+        if not file.exists() or (anchor and anchor not in anchors(file))
+    ]
+    assert broken == []
+
+
 def test_every_page_is_linked_from_another():
     linked = {file for page in PAGES for file, _ in relative_links(page) if file != page}
     assert set(PAGES) - linked == {ROOT / "README.md"}
