@@ -35,9 +35,12 @@ class ChangeWriter {
 
   // `authored` is null where the author wrote nothing, and stays so unless there is something to write.
   void write(const Json& before, const Json& after, Json& authored, const Type& type) {
-    if (before == after) {
-      return;
+    if (before != after) {
+      write_changed(before, after, authored, type);
     }
+  }
+
+  void write_changed(const Json& before, const Json& after, Json& authored, const Type& type) {
     if (before.is_object() && after.is_object()) {
       write_map(before, after, authored, type);
     } else if (before.is_array() && after.is_array()) {
@@ -56,7 +59,7 @@ class ChangeWriter {
     Json* own = find_field(authored, key);
     Json value = own != nullptr ? std::move(*own) : Json();
     path_.push(key);
-    write(old_value, new_value, value, type.member(key));
+    write_changed(old_value, new_value, value, type.member(key));
     path_.pop();
     if (value.is_null()) {
       erase_field(authored, key);
