@@ -77,25 +77,6 @@ std::vector<Generation> mutate_and_generate(Subjects& subjects, Run& run, Cluste
   return generator.take_report();
 }
 
-Cluster with_neighbours(const Cluster& given, const Surroundings& surroundings) {
-  Cluster cluster = Cluster::above(given);
-  std::map<std::string_view, Json> namespaces;
-  for (const auto& [object, default_namespace] : surroundings.neighbours) {
-    if (!exists_when_pods_start(*object)) {
-      continue;
-    }
-    if (group_kind_of(*object) == GroupKind{"", "Namespace"}) {
-      namespaces[name_of(*object)].merge_patch(*object);
-    } else {
-      cluster.add_borrowed(*object, default_namespace);
-    }
-  }
-  for (auto& [name, object] : namespaces) {
-    cluster.add(std::move(object));
-  }
-  return cluster;
-}
-
 void warn_of_duplicates(Subjects& subjects) {
   std::map<std::tuple<std::string_view, std::string_view, GroupKind>, const Subject*> seen;
   for (Subject& subject : subjects) {
@@ -154,7 +135,8 @@ Gate::Gate(Settings settings, Documents policies, Documents facts)
 Judgement Gate::judge(Documents render, const Surroundings& surroundings) const {
   const std::string& default_namespace = surroundings.default_namespace;
   render = unwrap_lists(std::move(render));
-  const Cluster neighbourhood = with_neighbours(cluster_, surroundings);
+  const Cluster neighbourhood =
+      surroundings.neighbours ? Cluster::above(cluster_, *surroundings.neighbours) : Cluster::above(cluster_);
   Cluster cluster = Cluster::above(neighbourhood);
   const User user = User::named(surroundings.user.empty() ? settings_.user : surroundings.user);
   const std::optional<PolicySet> extended = policies_.extended_by(render);

@@ -5,24 +5,20 @@
 #include "engine/gate/judgement.h"
 #include "engine/gate/policy_set.h"
 #include "engine/gate/settings.h"
+#include "engine/kube/neighbourhood.h"
 
 namespace rendergate {
 
 // Where a render lands, when it is one app of many.
 struct Surroundings {
-  struct Neighbour {
-    const Json* object;
-    std::string_view default_namespace;
-  };
-
   // For objects that name none.
   std::string default_namespace;
 
   // In place of the settings' user, if not empty.
   std::string user;
 
-  // What other apps have put into the cluster, oldest first. Namespaces of one name add up.
-  std::vector<Neighbour> neighbours;
+  // What other apps have put into the cluster, if anything.
+  std::shared_ptr<const NeighbourView> neighbours;
 
   // The warnings about the policies themselves are the same for every app.
   bool with_policy_warnings = true;
@@ -40,6 +36,9 @@ class Gate {
   Judgement judge(Documents render, std::string_view default_namespace) const {
     return judge(std::move(render), Surroundings{.default_namespace = std::string(default_namespace)});
   }
+
+  // The operator's facts.
+  const Cluster& cluster() const { return cluster_; }
 
  private:
   Settings settings_;

@@ -1,71 +1,18 @@
 #include "engine/kube/cluster.h"
 
-#include <mutex>
-
-#include "engine/document/json_parser.h"
-#include "engine/kube/defaults.h"
+#include "engine/kube/neighbourhood.h"
 
 namespace rendergate {
-namespace {
-
-std::string kind_key(GroupKind kind) { return concat(kind.kind, '.', kind.group); }
-
-// Whether an earlier apply, client-side or by a GitOps controller on the server, set this label or annotation.
-bool was_applied(const Json& live, const Json& last_applied, std::string_view section, const std::string& key) {
-  return find_field(field(last_applied, "metadata", section), key) != nullptr ||
-         std::ranges::any_of(items_at(live, "metadata", "managedFields"), [&](const Json& entry) {
-           return text_at(entry, "operation") == "Apply" &&
-                  one_of(text_at(entry, "manager"), {"argocd-controller", "kustomize-controller"}) &&
-                  find_field(field(entry, "fieldsV1", "f:metadata", concat("f:", section)), "f:" + key) != nullptr;
-         });
-}
-
-Json apply_over(const Json& live, Json applied) {
-  constexpr std::string_view kLastApplied = "kubectl.kubernetes.io/last-applied-configuration";
-  const Json last_applied = parse_json(text_at(annotations_of(live), kLastApplied)).value_or(Json());
-  for (const std::string_view section : {"labels", "annotations"}) {
-    Json& entries = ensure_field(applied, "metadata", section);
-    for (const auto& [key, value] : members_at(live, "metadata", section)) {
-      if (find_field(entries, key) == nullptr && !was_applied(live, last_applied, section, key)) {
-        ensure_field(entries, key) = value;
-      } else if (field(entries, key).is_null()) {
-        erase_field(entries, key);
-      }
-    }
-  }
-  return applied;
-}
-
-}  // namespace
-
-// Most facts are never looked up, so the served form is made on first use.
-class Cluster::Fact {
- public:
-  Fact(std::shared_ptr<const Json> object, std::string namespace_name, bool verbatim)
-      : object_(std::move(object)), namespace_name_(std::move(namespace_name)), verbatim_(verbatim) {}
-
-  const Json& served() const {
-    if (verbatim_) {
-      return *object_;
-    }
-    const std::scoped_lock lock(mutex_);
-    if (served_.is_null()) {
-      served_ = as_served(*object_, namespace_name_);
-    }
-    return served_;
-  }
-
- private:
-  std::shared_ptr<const Json> object_;
-  std::string namespace_name_;
-  bool verbatim_;
-  mutable std::mutex mutex_;
-  mutable Json served_;
-};
 
 Cluster Cluster::above(const Cluster& below) {
   Cluster layer(below.version_, below.complete_);
   layer.below_ = &below;
+  return layer;
+}
+
+Cluster Cluster::above(const Cluster& below, const NeighbourView& neighbours) {
+  Cluster layer = above(below);
+  layer.neighbours_ = &neighbours;
   return layer;
 }
 
@@ -80,15 +27,13 @@ void Cluster::add(Json object, std::string_view default_namespace) {
 }
 
 void Cluster::add_borrowed(const Json& object, std::string_view default_namespace) {
-  store(std::shared_ptr<const Json>(std::shared_ptr<void>(), &object), default_namespace);
+  store(borrow(object), default_namespace);
 }
 
 void Cluster::store(std::shared_ptr<const Json> object, std::string_view default_namespace) {
   const GroupKind kind = group_kind_of(*object);
-  if (kind == GroupKind{"apiextensions.k8s.io", "CustomResourceDefinition"}) {
-    const Json& spec = field(*object, "spec");
-    custom_kinds_[kind_key({text_at(spec, "group"), text_at(spec, "names", "kind")})] = {
-        text_at(spec, "names", "plural"), text_at(spec, "scope") != "Cluster"};
+  if (auto defined = kind_defined_by(*object)) {
+    custom_kinds_[defined->first] = std::move(defined->second);
   }
   NamespacedName name{namespace_for(*object, default_namespace), name_or_prefix_of(*object)};
   FactsByName& facts = facts_[kind_key(kind)];
@@ -107,6 +52,10 @@ const Cluster::FactsByName* Cluster::facts_of(GroupKind kind) const {
 }
 
 const Json* Cluster::find_here(GroupKind kind, std::string_view namespace_name, std::string_view name) const {
+  if (neighbours_ != nullptr) {
+    const Fact* fact = neighbours_->find(kind, NamespacedName(namespace_name, name));
+    return fact == nullptr ? nullptr : &fact->served();
+  }
   const FactsByName* facts = facts_of(kind);
   if (facts == nullptr) {
     return nullptr;
@@ -128,13 +77,13 @@ const Json* Cluster::find_given_first(GroupKind kind, std::string_view namespace
 std::vector<const Json*> Cluster::list(GroupKind kind, std::string_view namespace_name) const {
   std::map<std::pair<std::string_view, std::string_view>, const Fact*> visible;
   for (const Cluster* layer = this; layer != nullptr; layer = layer->below_) {
-    const FactsByName* facts = layer->facts_of(kind);
-    if (facts == nullptr) {
-      continue;
-    }
-    for (auto entry = facts->lower_bound(NamespacedName(namespace_name, ""));
-         entry != facts->end() && (namespace_name.empty() || entry->first.first == namespace_name); ++entry) {
-      visible.try_emplace(entry->first, entry->second.get());
+    if (layer->neighbours_ != nullptr) {
+      layer->neighbours_->list(kind, namespace_name,
+                               [&](const NamespacedName& name, const Fact& fact) { visible.try_emplace(name, &fact); });
+    } else if (const FactsByName* facts = layer->facts_of(kind)) {
+      for_each_in_namespace(*facts, namespace_name, [&](const NamespacedName& name, const auto& fact) {
+        visible.try_emplace(name, fact.get());
+      });
     }
   }
   std::vector<const Json*> objects;
@@ -151,27 +100,36 @@ KindInfo Cluster::kind_info(GroupKind kind) const {
   for (const Cluster* layer = is_builtin_group(kind.group) ? nullptr : this; layer != nullptr; layer = layer->below_) {
     if (const auto found = layer->custom_kinds_.find(kind_key(kind)); found != layer->custom_kinds_.end()) {
       custom = &found->second;
+    } else if (const KindInfo* known =
+                   layer->neighbours_ != nullptr ? layer->neighbours_->custom_kind(kind) : nullptr) {
+      custom = known;
     }
   }
   return custom != nullptr ? *custom : KindInfo{regular_plural(kind.kind), !is_known_cluster_scoped(kind)};
 }
 
 std::string Cluster::kind_with_plural(std::string_view group, std::string_view plural) const {
-  std::string_view found = known_kind_with_plural(group, plural);
-  const auto search = [&](const auto& by_kind_key) {
-    for (auto entry = by_kind_key.begin(); found.empty() && entry != by_kind_key.end(); ++entry) {
-      const std::string_view key = entry->first;
+  if (const std::string_view known = known_kind_with_plural(group, plural); !known.empty()) {
+    return std::string(known);
+  }
+  for (const Cluster* layer = this; layer != nullptr; layer = layer->below_) {
+    for (const std::string_view key : layer->kind_keys()) {
       const GroupKind kind{key.substr(key.find('.') + 1), key.substr(0, key.find('.'))};
       if (kind.group == group && kind_info(kind).plural == plural) {
-        found = kind.kind;
+        return std::string(kind.kind);
       }
     }
-  };
-  for (const Cluster* layer = this; layer != nullptr; layer = layer->below_) {
-    search(layer->custom_kinds_);
-    search(layer->facts_);
   }
-  return std::string(found);
+  return "";
+}
+
+std::vector<std::string_view> Cluster::kind_keys() const {
+  std::vector<std::string_view> keys =
+      neighbours_ != nullptr ? neighbours_->kind_keys() : std::vector<std::string_view>();
+  const auto key_of = [](const auto& entry) { return std::string_view(entry.first); };
+  std::ranges::transform(custom_kinds_, std::back_inserter(keys), key_of);
+  std::ranges::transform(facts_, std::back_inserter(keys), key_of);
+  return keys;
 }
 
 std::string Cluster::namespace_for(const Json& object, std::string_view default_namespace) const {

@@ -6,11 +6,12 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/kube/kinds.h"
-#include "engine/kube/resource.h"
+#include "engine/kube/fact.h"
 #include "engine/kube/version.h"
 
 namespace rendergate {
+
+class NeighbourView;
 
 // What is known of a cluster: the objects the operator gave, and above them those of the render. Objects come back as
 // the API server would serve them, defaulted and with their namespace. Reading is safe from several threads.
@@ -20,6 +21,9 @@ class Cluster {
 
   // A layer above `below`, which must outlive it.
   static Cluster above(const Cluster& below);
+
+  // A layer that holds other apps' objects, and to which nothing may be added. Both must outlive it.
+  static Cluster above(const Cluster& below, const NeighbourView& neighbours);
 
   // A complete cluster that serves objects as they were added, like the one that Kyverno's CLI pretends to have.
   static Cluster verbatim();
@@ -55,27 +59,27 @@ class Cluster {
   // The kind that the API serves under this plural: a known one, or that of a CRD or an object here. Else empty.
   std::string kind_with_plural(std::string_view group, std::string_view plural) const;
 
-  // Whether any object of the kind is known.
-  bool holds(GroupKind kind) const { return facts_of(kind) != nullptr || (below_ != nullptr && below_->holds(kind)); }
+  // Whether the operator gave any object of the kind.
+  bool was_given_any(GroupKind kind) const { return given().facts_of(kind) != nullptr; }
 
   // The namespace that the object lands in, which is empty for a cluster-scoped one.
   std::string namespace_for(const Json& object, std::string_view default_namespace) const;
 
  private:
-  class Fact;
-  using NamespacedName = std::pair<std::string, std::string>;
   using FactsByName = std::map<NamespacedName, std::shared_ptr<const Fact>>;
 
   void store(std::shared_ptr<const Json> object, std::string_view default_namespace);
   const FactsByName* facts_of(GroupKind kind) const;
   const Json* find_here(GroupKind kind, std::string_view namespace_name, std::string_view name) const;
+  std::vector<std::string_view> kind_keys() const;
 
   KubeVersion version_;
   bool complete_;
   bool verbatim_ = false;
   const Cluster* below_ = nullptr;
-  std::map<std::string, FactsByName, std::less<>> facts_;      // By "Kind.group".
-  std::map<std::string, KindInfo, std::less<>> custom_kinds_;  // By "Kind.group".
+  const NeighbourView* neighbours_ = nullptr;
+  ByKind<FactsByName> facts_;
+  ByKind<KindInfo> custom_kinds_;
 };
 
 }  // namespace rendergate

@@ -48,50 +48,57 @@ Documents documents_where(const App& app, const std::function<bool(const Json&)>
 }  // namespace
 
 AppJudge::AppJudge(const Gate& gate, const Settings& settings, const SyncOrder& order)
-    : gate_(gate), settings_(settings), order_(order) {
+    : gate_(gate), settings_(settings), order_(order), neighbourhood_(gate.cluster()) {
   for (const App* app : order.apps()) {
-    std::vector<Json>& settled = settled_[app];
+    add_neighbours_from(*app);
+  }
+  for (const App* app : order.apps()) {
     if (!app->managed_namespace.is_null()) {
-      settled.push_back(app->managed_namespace);
-    }
-    Judgement namespaces = gate.judge(documents_where(*app, is_namespace), app->default_namespace);
-    for (Document& document : namespaces.documents) {
-      settled.push_back(std::move(document.value));
-    }
-    for (Generation& generation : namespaces.generations) {
-      if (generation.kind == Generation::Kind::generated) {
-        settled.push_back(std::move(generation.object));
-      }
+      neighbourhood_.add(app->managed_namespace, "");
+      origins_.push_back({.app = app, .is_for_itself = true});
     }
   }
 }
 
-Surroundings AppJudge::surroundings_of(const App& app, const std::function<bool(const App&)>& counts) const {
+void AppJudge::add_neighbours_from(const App& app) {
+  const auto add = [&](const Json& object) {
+    neighbourhood_.add(object, app.default_namespace);
+    origins_.push_back({&app, sync_wave_of(object)});
+  };
+  for (const Document& document : app.render.documents) {
+    if (!is_namespace(document.value)) {
+      add(document.value);
+    }
+  }
+  if (!app.managed_namespace.is_null()) {
+    add(app.managed_namespace);
+  }
+  Judgement namespaces = gate_.judge(documents_where(app, is_namespace), app.default_namespace);
+  for (Document& document : namespaces.documents) {
+    add(settled_.emplace_back(std::move(document.value)));
+  }
+  for (Generation& generation : namespaces.generations) {
+    if (generation.kind == Generation::Kind::generated) {
+      add(settled_.emplace_back(std::move(generation.object)));
+    }
+  }
+}
+
+Surroundings AppJudge::surroundings_of(const App& app, std::function<bool(const App&)> counts) const {
   Surroundings surroundings{.default_namespace = app.default_namespace, .with_policy_warnings = app.parent == nullptr};
   if (app.is_flux()) {
     surroundings.user = flux::applying_user(app.declaration.value, settings_);
   }
-  for (const App* other : order_.apps()) {
+  const auto is_there = [this, &app, counts = std::move(counts)](std::size_t number) {
+    const Origin& origin = origins_[number];
+    if (origin.is_for_itself || origin.app == &app) {
+      return origin.is_for_itself && origin.app == &app;
+    }
     // Of an ancestor that is not all there yet, the waves up to the app's own are.
-    const std::optional<int> last_wave = counts(*other) ? INT32_MAX : order_.wave_within(app, *other);
-    if (other == &app || !last_wave || !order_.share_cluster(app, *other)) {
-      continue;
-    }
-    const auto add = [&](const Json& object) {
-      if (*last_wave == INT32_MAX || sync_wave_of(object) <= *last_wave) {
-        surroundings.neighbours.push_back({&object, other->default_namespace});
-      }
-    };
-    for (const Document& document : other->render.documents) {
-      if (!is_namespace(document.value)) {
-        add(document.value);
-      }
-    }
-    std::ranges::for_each(settled_.at(other), add);
-  }
-  if (!app.managed_namespace.is_null()) {
-    surroundings.neighbours.push_back({&app.managed_namespace, ""});
-  }
+    const std::optional<int> last_wave = counts(*origin.app) ? INT32_MAX : order_.wave_within(app, *origin.app);
+    return last_wave && origin.wave <= *last_wave && order_.share_cluster(app, *origin.app);
+  };
+  surroundings.neighbours = std::make_shared<const NeighbourView>(neighbourhood_, is_there);
   return surroundings;
 }
 
@@ -108,10 +115,13 @@ Judgement AppJudge::judge(const App& app) const {
 
 // Lets the later apps in, in their order, to find the one after which each refusal is gone.
 void AppJudge::blame_later_apps(const App& app, Judgement& judgement) const {
+  if (std::ranges::none_of(judgement.results, refuses)) {
+    return;
+  }
   std::vector<const App*> later;
   std::ranges::copy_if(order_.apps(), std::back_inserter(later),
                        [&](const App* other) { return order_.waits_for(*other, app); });
-  if (later.empty() || std::ranges::none_of(judgement.results, refuses)) {
+  if (later.empty()) {
     return;
   }
   std::map<std::size_t, std::set<ResultKey>> refusals_by_count;

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <deque>
 #include <functional>
-#include <map>
 #include <vector>
 
 #include "engine/gate/gate.h"
@@ -19,7 +19,17 @@ class AppJudge {
   Judgement judge(const App& app) const;
 
  private:
-  Surroundings surroundings_of(const App& app, const std::function<bool(const App&)>& counts) const;
+  // Where an object of the neighbourhood comes from.
+  struct Origin {
+    const App* app;
+    int wave;
+
+    // An app's managed namespace is there for the app itself too, over what the others say of it.
+    bool is_for_itself = false;
+  };
+
+  void add_neighbours_from(const App& app);
+  Surroundings surroundings_of(const App& app, std::function<bool(const App&)> counts) const;
   void blame_later_apps(const App& app, Judgement& judgement) const;
   void add_early_waves(const App& app, const Surroundings& surroundings, Judgement& judgement) const;
 
@@ -28,7 +38,9 @@ class AppJudge {
   const SyncOrder& order_;
 
   // Each app's Namespaces after their mutation, and what is generated for them.
-  std::map<const App*, std::vector<Json>> settled_;
+  std::deque<Json> settled_;
+  Neighbourhood neighbourhood_;
+  std::vector<Origin> origins_;
 };
 
 }  // namespace rendergate::follow

@@ -72,7 +72,7 @@ class ApiLookup {
         found.push_back(object);
       }
     }
-    if (!cluster_->complete() && !cluster_->given().holds(kind())) {
+    if (!cluster_->complete() && !cluster_->was_given_any(kind())) {
       if (found.empty()) {
         fail_as_unknown(concat(path_.plural, path_.query.empty() ? "" : " that match",
                                path_.namespace_name.empty() ? "" : " in namespace ", path_.namespace_name),

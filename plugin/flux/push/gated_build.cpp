@@ -101,15 +101,15 @@ class GatedBuild {
 
   // Gives the documents in their order and as they are to be applied, then those that rules generate.
   Documents gate(const Batch& batch) {
-    Judgement judgement =
-        gate_.judge(batch.documents, {batch.default_namespace, batch.user, neighbours_, batch.depth == 0});
+    const auto so_far = std::make_shared<const NeighbourView>(neighbours_, [](std::size_t /*number*/) { return true; });
+    Judgement judgement = gate_.judge(batch.documents, {batch.default_namespace, batch.user, so_far, batch.depth == 0});
     Documents documents = std::move(judgement.documents);
     absorb(judgement);
     report_.resource_count += documents.size();
     for (const Document& document : documents) {
       const Json& object = applied_.emplace_back(placed(document, batch).value);
       known_.add_borrowed(object, namespace_of(object));
-      neighbours_.push_back({&object, namespace_of(object)});
+      neighbours_.add(object, namespace_of(object));
     }
     for (Document& document : documents) {
       if (is_release_object(document.value)) {
@@ -248,7 +248,7 @@ class GatedBuild {
   Cluster given_{config_.settings.kube_version, config_.settings.cluster_complete};
   Cluster known_ = Cluster::above(given_);
   std::deque<Json> applied_;
-  std::vector<Surroundings::Neighbour> neighbours_;
+  Neighbourhood neighbours_{gate_.cluster()};
   Documents generated_;
   std::set<std::string> opaque_kinds_;
   Report report_;
