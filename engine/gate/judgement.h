@@ -96,6 +96,9 @@ struct Judgement {
   Strings opaque_kinds;
 
   bool denied() const;
+
+  // Takes all that was found in another part of the same run, which keeps only its documents.
+  void absorb(Judgement& part);
 };
 
 }  // namespace rendergate

@@ -2,6 +2,7 @@
 
 #include "engine/kube/api_types.h"
 #include "engine/kube/defaults.h"
+#include "engine/kube/names.h"
 #include "engine/kube/projection.h"
 #include "engine/kube/quantity.h"
 #include "engine/kube/system_fields.h"
@@ -49,6 +50,10 @@ void report_misspelled_kind(Subject& subject) {
     subject.report(decoding_outcome(true, {"kind"},
                                     concat(subject.id().api_version, " has no such kind; did you mean ", meant->kind,
                                            " of the ", meant->group.empty() ? "core" : meant->group, " group?"),
+                                    "The API server cannot decode it"),
+                   subject.authored());
+  } else if (dns_1035_label_problem(ascii_lower(subject.id().kind))) {
+    subject.report(decoding_outcome(true, {"kind"}, "cannot be a kind, which is spelled in ASCII letters and digits",
                                     "The API server cannot decode it"),
                    subject.authored());
   }

@@ -2,6 +2,7 @@
 
 #include "engine/base/encoding.h"
 #include "engine/base/error.h"
+#include "engine/kube/names.h"
 #include "engine/kube/selector.h"
 #include "plugin/applicationset/generators.h"
 

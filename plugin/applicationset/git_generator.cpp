@@ -5,6 +5,7 @@
 #include "engine/base/error.h"
 #include "engine/document/go_values.h"
 #include "engine/document/yaml_reader.h"
+#include "engine/kube/names.h"
 #include "plugin/applicationset/generators.h"
 #include "plugin/system/boundary.h"
 

@@ -30,14 +30,4 @@ Json flatten(const Json& parameters) {
   return flat;
 }
 
-std::string normalized_name(std::string_view text) {
-  constexpr std::size_t kLongestName = 253;
-  std::string name;
-  for (const char32_t code : to_code_points(ascii_lower(text))) {
-    const char c = code < 0x80 ? static_cast<char>(code) : '-';
-    name += is_letter(c) || is_digit(c) || c == '.' ? c : '-';
-  }
-  return std::string(trim(std::string_view(name).substr(0, kLongestName), "-."));
-}
-
 }  // namespace rendergate::applicationset

@@ -14,7 +14,4 @@ using ParameterSets = std::vector<Json>;
 // A map from dotted paths ("a.b.0") to the text of each scalar.
 Json flatten(const Json& parameters);
 
-// The text as a DNS name, for the parameters that end in "Normalized".
-std::string normalized_name(std::string_view text);
-
 }  // namespace rendergate::applicationset

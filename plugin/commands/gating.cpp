@@ -11,7 +11,6 @@ namespace rendergate {
 namespace {
 
 constexpr Seconds kDefaultTimeout(600);
-constexpr const char* kTimeoutAdvice = "allow more with --timeout, or timeout in the config";
 
 std::optional<Seconds> timeout_option(const Arguments& arguments) {
   const std::string text = arguments.value("timeout");
@@ -102,8 +101,8 @@ std::string namespace_option(const Arguments& arguments) {
   return name;
 }
 
-void start_timeout(const Arguments& arguments) {
-  set_timeout(timeout_option(arguments).value_or(kDefaultTimeout), kTimeoutAdvice);
+void start_timeout(const Arguments& arguments, const char* advice) {
+  set_timeout(timeout_option(arguments).value_or(kDefaultTimeout), advice);
 }
 
 Config configure(const Arguments& arguments) {

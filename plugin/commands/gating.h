@@ -19,6 +19,8 @@ inline constexpr std::string_view kPathHelp =
     "PATH is a kustomization, a Helm chart, a folder of manifests, a file, or - for standard input. It defaults to the "
     "working directory.";
 
+inline constexpr const char* kTimeoutAdvice = "allow more with --timeout, or timeout in the config";
+
 // A command's own options, then those that choose the rules.
 Options with_judging_options(Options own);
 
@@ -29,7 +31,7 @@ Options with_gating_options(Options own);
 std::string namespace_option(const Arguments& arguments);
 
 // Starts the command line's timeout, else the default.
-void start_timeout(const Arguments& arguments);
+void start_timeout(const Arguments& arguments, const char* advice = kTimeoutAdvice);
 
 // The config file with the command line on top. Starts the timeout.
 Config configure(const Arguments& arguments);

@@ -2,7 +2,7 @@
 
 #include "engine/document/yaml_writer.h"
 #include "plugin/commands/commands.h"
-#include "plugin/config/config.h"
+#include "plugin/commands/gating.h"
 #include "plugin/snapshot/probe.h"
 #include "plugin/system/output.h"
 #include "plugin/system/replace_file.h"
@@ -11,12 +11,7 @@ namespace rendergate {
 namespace {
 
 ExitCode run_snapshot(const Arguments& arguments) {
-  const std::string seconds = arguments.value("timeout", "600");
-  const auto timeout = parse_timeout(seconds);
-  if (!timeout) {
-    throw UsageError(concat("--timeout takes a number of seconds above zero, not ", quote(seconds)));
-  }
-  set_timeout(*timeout, "allow more with --timeout");
+  start_timeout(arguments, "allow more with --timeout");
   snapshot::Kubectl kubectl;
   for (const std::string_view name : {"kubeconfig", "context"}) {
     if (arguments.has(name)) {

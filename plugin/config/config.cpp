@@ -265,14 +265,6 @@ std::optional<fs::path> find_config_file(const std::string& option) {
   return std::nullopt;
 }
 
-std::string read_operators_file(const fs::path& file, const std::string& name) {
-  std::string bytes = read_file(file, name);
-  if (trim(bytes).empty() && file != "/dev/null") {
-    throw Error(name + " is empty, as a failed export would leave it; fill it, or leave it out");
-  }
-  return bytes;
-}
-
 Config parse_config(std::string bytes, const fs::path& file) {
   const std::optional<std::string> decoded = decode_file_text(bytes);
   const std::string text = decoded ? with_line_feeds(*decoded) : std::move(bytes);
@@ -297,7 +289,7 @@ Config read_config(const fs::path& file) {
   Config config;
   read_from_steady_mounts(file.string(), [&](MountVersions& mounts) {
     const bool is_mounted = mounts.note(file);
-    const std::string bytes = read_operators_file(file, file.string());
+    const std::string bytes = read_file(file, file.string());
     config = parse_config(bytes, file);
     if (is_mounted) {
       config.mounted = {file, bytes};

@@ -56,10 +56,6 @@ std::optional<Seconds> parse_timeout(std::string_view text);
 // The file that `option` names, else the variable's, else the default if it exists. Never one found near an app.
 std::optional<fs::path> find_config_file(const std::string& option);
 
-// For the config, policies and facts. Throws Error if the file is empty, as a failed export leaves it, since the run
-// would admit what it was meant to forbid. /dev/null is taken as meant.
-std::string read_operators_file(const fs::path& file, const std::string& name);
-
 // Paths in it are taken as relative to `file`. Throws Error, with the line, for anything unknown or ill-typed.
 Config parse_config(std::string bytes, const fs::path& file);
 Config read_config(const fs::path& file);

@@ -76,7 +76,7 @@ Documents read_rules_entry(const FolderEntry& entry, const Config& config, const
   }
   const bool is_file = entry.type == FolderEntry::Type::file;
   Documents documents =
-      unwrap_lists(is_file ? read_documents(read_operators_file(entry.path, entry.name), entry.name)
+      unwrap_lists(is_file ? read_documents(read_file(entry.path, entry.name), entry.name)
                            : render_kustomization(entry.path, entry.name, {config.kustomize_build_options}, boundary));
   for (Document& document : documents) {
     inline_plugin_configurations(document, is_file ? entry.path.parent_path() : entry.path, boundary);
@@ -132,6 +132,16 @@ void require_policies(const RulesByFile& found, const std::string& given) {
   }
 }
 
+// With no facts the run would admit what they were meant to forbid. An empty list is taken as meant.
+void refuse_failed_export(const RulesByFile& found, const std::string& given) {
+  const auto is_blank = [&](const auto& each) {
+    return each.second.empty() && fs::is_regular_file(each.first) && trim(read_file(each.first, given)).empty();
+  };
+  if (!found.empty() && std::ranges::all_of(found, is_blank)) {
+    throw Error(given + " is empty, as a failed export would leave it; fill it, or leave it out");
+  }
+}
+
 // A file that two paths reach counts once.
 void append_unseen(Documents& to, RulesByFile&& found, std::set<fs::path>& seen) {
   for (auto& [file, documents] : found) {
@@ -156,7 +166,9 @@ Documents load_facts(const Config& config, const Repository& repository, MountVe
   Documents facts;
   std::set<fs::path> seen;
   for (const std::string& given : config.cluster) {
-    append_unseen(facts, read_rules_path(resolve_rules_path(given, repository, mounts), config, mounts), seen);
+    RulesByFile found = read_rules_path(resolve_rules_path(given, repository, mounts), config, mounts);
+    refuse_failed_export(found, given);
+    append_unseen(facts, std::move(found), seen);
   }
   if (config.settings.cluster_complete) {
     snapshot::require_complete(facts);

@@ -3,7 +3,7 @@
 #include "engine/document/yaml_reader.h"
 #include "engine/document/yaml_writer.h"
 #include "engine/kube/resource.h"
-#include "plugin/filter/bookkeeping.h"
+#include "plugin/render/bookkeeping.h"
 #include "plugin/render/helm.h"
 #include "plugin/report/printable.h"
 

@@ -4,14 +4,13 @@
 #include "engine/document/cursor.h"
 #include "engine/document/yaml_writer.h"
 #include "engine/kube/resource.h"
-#include "plugin/filter/bookkeeping.h"
+#include "plugin/render/bookkeeping.h"
 #include "plugin/report/reasons.h"
 #include "plugin/report/wording.h"
 
 namespace rendergate::filter {
 namespace {
 
-constexpr std::string_view kOriginAnnotation = "config.kubernetes.io/origin";
 constexpr std::string_view kBuildIdAnnotation = "kustomize.config.k8s.io/id";
 
 bool is_kustomize_bookkeeping(std::string_view key) {

@@ -5,12 +5,11 @@
 #include "plugin/flux/references.h"
 #include "plugin/flux/source_copy.h"
 #include "plugin/flux/steps.h"
+#include "plugin/render/bookkeeping.h"
 #include "plugin/render/kustomize.h"
 
 namespace rendergate::flux {
 namespace {
-
-constexpr std::string_view kOriginAnnotation = "config.kubernetes.io/origin";
 
 // Every YAML file below the folder. A subfolder with a kustomization counts as one.
 void list_resources(SourceCopy& copy, const fs::path& folder, const fs::path& top, Json::array_t& resources) {

@@ -3,6 +3,7 @@
 #include "engine/base/error.h"
 #include "engine/document/yaml_writer.h"
 #include "plugin/flux/steps.h"
+#include "plugin/render/bookkeeping.h"
 #include "plugin/render/kustomize.h"
 
 namespace rendergate::flux {
@@ -58,18 +59,6 @@ void add_patches_and_images(Json& kustomization, const Cursor& spec) {
   for (const Cursor& image : spec["images"].items()) {
     set_image(ensure_list(kustomization["images"]), image);
   }
-}
-
-std::string take_annotation(Json& object, std::string_view key) {
-  std::string value = text_at(annotations_of(object), key);
-  if (!value.empty()) {
-    Json& annotations = ensure_field(object, "metadata", "annotations");
-    erase_field(annotations, key);
-    if (annotations.empty()) {
-      erase_field(object["metadata"], "annotations");
-    }
-  }
-  return value;
 }
 
 Documents post_render(Documents documents, const Cursor& post_renderer) {

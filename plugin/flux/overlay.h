@@ -10,9 +10,6 @@ namespace rendergate::flux {
 // Adds the patches and images of `spec` to the contents of a kustomization file.
 void add_patches_and_images(Json& kustomization, const Cursor& spec);
 
-// Removes an annotation, and the map if that leaves it empty. Gives the value.
-std::string take_annotation(Json& object, std::string_view key);
-
 // Runs the objects through a HelmRelease's post-renderer. They keep their sources.
 Documents post_render(Documents documents, const Cursor& post_renderer);
 

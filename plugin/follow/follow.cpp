@@ -54,16 +54,10 @@ class ReportBuilder {
       report_.apps->push_back(describe(app, judgement));
     }
     report_.resource_count += judgement.documents.size();
-    Judgement& all = report_.judgement;
-    all.summary += judgement.summary;
     for (Result& result : judgement.results) {
       result.app = is_listed(app) ? id_of(app) : "";
-      all.results.push_back(std::move(result));
     }
-    std::ranges::move(judgement.changes, std::back_inserter(all.changes));
-    std::ranges::move(judgement.generations, std::back_inserter(all.generations));
-    std::ranges::move(judgement.placements, std::back_inserter(all.placements));
-    opaque_kinds_.insert(judgement.opaque_kinds.begin(), judgement.opaque_kinds.end());
+    report_.judgement.absorb(judgement);
   }
 
   // What an app that is not shown failed to bring may have changed the verdict on those that are.
@@ -76,9 +70,8 @@ class ReportBuilder {
 
   Report finish() && {
     for (const char* followed : {"Application", "ApplicationSet", "Kustomization", "HelmRelease"}) {
-      opaque_kinds_.erase(followed);
+      std::erase(report_.judgement.opaque_kinds, followed);
     }
-    report_.judgement.opaque_kinds.assign(opaque_kinds_.begin(), opaque_kinds_.end());
     std::stable_partition(report_.judgement.results.begin(), report_.judgement.results.end(),
                           [](const Result& result) { return result.app.empty(); });
     return std::move(report_);
@@ -120,7 +113,6 @@ class ReportBuilder {
   const Settings& settings_;
   Report report_;
   std::map<std::string, int> apps_named_;
-  std::set<std::string> opaque_kinds_;
 };
 
 }  // namespace

@@ -183,8 +183,13 @@ def test_a_config_of_comments_admits_nothing_under_argo_cd(stage, way):
     stage.run("render").exits(0)
 
 
-@pytest.mark.parametrize("option", ["--config=export/a.yaml", "--cluster=export/a.yaml", "--cluster=export"])
-def test_the_empty_file_of_a_failed_export_is_refused(stage, option):
+@pytest.mark.parametrize("path", ["export/a.yaml", "export"])
+def test_the_empty_file_of_a_failed_export_is_refused(stage, path):
     write(stage.repo, {"export/a.yaml": "\n"})
-    assert_failed(stage, stage.run("render", option), "export/a.yaml is empty")
-    stage.run("render", option.split("=")[0], os.devnull).exits(0)
+    assert_failed(stage, stage.run("render", f"--cluster={path}"), f"{path} is empty")
+    stage.run("render", "--cluster", os.devnull).exits(0)
+
+
+def test_an_empty_file_beside_others_is_passed_over(stage):
+    write(stage.repo, {"export/a.yaml": "", "export/b.yaml": "{apiVersion: v1, kind: Namespace, metadata: {name: b}}"})
+    stage.run("render", "--cluster=export").exits(0)

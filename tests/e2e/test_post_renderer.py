@@ -93,7 +93,7 @@ def test_denial_shows_on_a_terminal(helm):
 def test_without_rules_nothing_is_admitted(helm):
     assert "there are no rules to judge by" in helm.logged("template", NOTES, "-n", "notes", code=1)
     write(helm.folder, {"blank.yaml": ""})
-    assert "blank.yaml is empty" in helm.logged("template", NOTES, options=["--config=blank.yaml"], code=1)
+    assert "blank.yaml sets nothing" in helm.logged("template", NOTES, options=["--config=blank.yaml"], code=1)
 
 
 def test_values_and_hooks_come_back_unchanged(helm):

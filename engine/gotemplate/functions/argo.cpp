@@ -3,15 +3,14 @@
 #include "engine/document/yaml_reader.h"
 #include "engine/document/yaml_writer.h"
 #include "engine/gotemplate/functions/families.h"
+#include "engine/kube/names.h"
 
 namespace rendergate::gotemplate {
 namespace {
 
 std::string dns_name(const Call& call, std::string_view text) {
   call.budget().spend(text.size());
-  constexpr std::size_t kLongestName = 253;
-  const std::string name = Regex("[^-a-z0-9.]").replace_all_literal(in_case(valid_utf8(text), false), "-");
-  return std::string(trim(name.substr(0, kLongestName), "-."));
+  return normalized_name(text);
 }
 
 // slugify [length [whether to cut between words]] text

@@ -20,11 +20,6 @@ bool is_release_object(const Json& object) {
   return group_kind_of(object) == GroupKind{"helm.toolkit.fluxcd.io", "HelmRelease"};
 }
 
-template <typename Item>
-void move_to_end(std::vector<Item>& to, std::vector<Item>& from) {
-  std::ranges::move(from, std::back_inserter(to));
-}
-
 // The Kustomization in the cluster sets its own.
 void remove_owner_labels(Document& document) {
   Json& metadata = ensure_field(document.value, "metadata");
@@ -77,7 +72,6 @@ class GatedBuild {
     protect(documents);
     std::ranges::for_each(documents, remove_owner_labels);
     report_.judgement.documents = std::move(documents);
-    report_.judgement.opaque_kinds.assign(opaque_kinds_.begin(), opaque_kinds_.end());
     std::erase(report_.judgement.opaque_kinds, "HelmRelease");
     return std::move(report_);
   }
@@ -104,7 +98,7 @@ class GatedBuild {
     const auto so_far = std::make_shared<const NeighbourView>(neighbours_, [](std::size_t /*number*/) { return true; });
     Judgement judgement = gate_.judge(batch.documents, {batch.default_namespace, batch.user, so_far, batch.depth == 0});
     Documents documents = std::move(judgement.documents);
-    absorb(judgement);
+    report_.judgement.absorb(judgement);
     report_.resource_count += documents.size();
     for (const Document& document : documents) {
       const Json& object = applied_.emplace_back(placed(document, batch).value);
@@ -172,7 +166,7 @@ class GatedBuild {
     Json::array_t patches;
     for (std::size_t i = 0; i < mutated.size(); ++i) {
       Json::array_t more = post_renderer_patches(batch.documents[i].value, mutated[i].value);
-      move_to_end(patches, more);
+      std::ranges::move(more, std::back_inserter(patches));
     }
     if (patches.empty()) {
       return false;
@@ -195,15 +189,6 @@ class GatedBuild {
                         "make the change through the chart's values, or exclude the object from the mutation");
     }
     return true;
-  }
-
-  void absorb(Judgement& part) {
-    Judgement& whole = report_.judgement;
-    whole.summary += part.summary;
-    move_to_end(whole.results, part.results);
-    move_to_end(whole.changes, part.changes);
-    move_to_end(whole.generations, part.generations);
-    opaque_kinds_.insert(part.opaque_kinds.begin(), part.opaque_kinds.end());
   }
 
   static Result result_on(const Document& document, Finding finding) {
@@ -250,7 +235,6 @@ class GatedBuild {
   std::deque<Json> applied_;
   Neighbourhood neighbours_{gate_.cluster()};
   Documents generated_;
-  std::set<std::string> opaque_kinds_;
   Report report_;
 };
 

@@ -11,6 +11,7 @@ TEST_CASE("a misspelled kind or group is denied, not passed unjudged") {
         "fail! kube-apiserver/schema kind: apps/v1 has no such kind; did you mean Deployment of the apps group?");
   CHECK(with("apps/v1", "v1") ==
         "fail! kube-apiserver/schema kind: v1 has no such kind; did you mean Deployment of the apps group?");
+  CHECK(with("Deployment", "Ｄｅｐｌｏｙｍｅｎｔ").starts_with("fail! kube-apiserver/schema kind: cannot be a kind"));
   CHECK(with("apps/v1", "example.com/v1").empty());
 }
 

@@ -1,10 +1,10 @@
-#include "plugin/filter/bookkeeping.h"
+#include "plugin/render/bookkeeping.h"
 
 #include "engine/kube/resource.h"
 
-namespace rendergate::filter {
+namespace rendergate {
 
-Json take_annotations(Json& object, bool (*chosen)(std::string_view key)) {
+Json take_annotations(Json& object, const std::function<bool(std::string_view key)>& chosen) {
   Json taken;
   for (const auto& [key, value] : members_of(annotations_of(object))) {
     if (chosen(key)) {
@@ -20,10 +20,14 @@ Json take_annotations(Json& object, bool (*chosen)(std::string_view key)) {
   return taken;
 }
 
+std::string take_annotation(Json& object, std::string_view key) {
+  return text_at(take_annotations(object, [&](std::string_view each) { return each == key; }), key);
+}
+
 void restore_annotations(Json& object, const Json& taken) {
   for (const auto& [key, value] : members_of(taken)) {
     ensure_field(object, "metadata", "annotations", key) = value;
   }
 }
 
-}  // namespace rendergate::filter
+}  // namespace rendergate
