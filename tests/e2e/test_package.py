@@ -59,7 +59,8 @@ def assert_works(prefix, own_files, folder):
 def packages(tmp_path_factory):
     need("cpack", "dpkg")
     folder = tmp_path_factory.mktemp("packages")
-    run("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", folder, cwd=folder).exits(0)
+    with_strict_umask = ("sh", "-c", 'umask 077 && exec "$@"', "-")
+    run(*with_strict_umask, "cpack", "--config", BUILD / "CPackConfig.cmake", "-B", folder, cwd=folder).exits(0)
     return folder
 
 
