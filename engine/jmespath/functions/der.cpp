@@ -59,7 +59,8 @@ std::string Der::decimal() const {
   }
   const std::unique_ptr<BIGNUM, decltype(&BN_free)> value(
       BN_bin2bn(unsigned_bytes(content), static_cast<int>(content.size()), nullptr), BN_free);
-  const auto release = [](char* text) { OPENSSL_free(text); };
+  // OPENSSL_free would put this file's path into the binary, and so keep ccache from sharing it between checkouts.
+  const auto release = [](char* text) { CRYPTO_free(text, "", 0); };
   return std::unique_ptr<char, decltype(release)>(BN_bn2dec(value.get()), release).get();
 }
 
