@@ -98,6 +98,8 @@ void for_each_match(const RE2& regex, const Regex::Meter& meter, std::string_vie
   meter(matching_work(regex, text.size()) * (1 + regex.NumberOfCapturingGroups() / 4));
   std::vector<re2::StringPiece> groups(regex.NumberOfCapturingGroups() + 1);
   Regex::Match match(groups.size());
+  // To find even a short match, a pattern that repeats may have to read to the end of the text.
+  const bool may_read_on = regex.pattern().find_first_of("*+{") != std::string::npos;
   std::size_t last_end = std::string_view::npos;
   for (std::size_t at = 0; regex.Match({text.data(), text.size()}, at, text.size(), RE2::UNANCHORED, groups.data(),
                                        static_cast<int>(groups.size()));) {
@@ -107,8 +109,7 @@ void for_each_match(const RE2& regex, const Regex::Meter& meter, std::string_vie
     if ((at != last_end && !visit(match)) || at == text.size()) {
       return;
     }
-    // To find even a short match, the search may have to read to the end of the text.
-    meter(kMatchWork * groups.size() + (text.size() - at) / 8);
+    meter(kMatchWork * groups.size() + (may_read_on ? (text.size() - at) / 4 : 0));
     last_end = at;
     if (match[0].empty()) {
       next_code_point(text, at);

@@ -226,6 +226,10 @@ TEST_CASE("a regular expression costs the same whether or not it is cached") {
   CHECK(work_of() == first);
 }
 
+TEST_CASE("many matches of a plain pattern are within the budget") {
+  CHECK(jmespath_refusal("regex_replace_all('aaaaaaaaa[ab]', big, 'b')", data_with_texts_of(500'000)) == "none");
+}
+
 TEST_CASE("a long text is found in a longer one in linear time") {
   const std::string text(4 << 20, 'a');
   const std::string part = std::string(2 << 20, 'a') + 'b';
