@@ -1,6 +1,9 @@
 #include <doctest/doctest.h>
 
+#include "tests/fuzz/policy_seeds.h"
 #include "tests/fuzz/target.h"
+#include "tests/support/gate.h"
+#include "tests/support/yaml.h"
 
 namespace rendergate::fuzz {
 
@@ -10,6 +13,13 @@ TEST_CASE("what each fuzz target expects holds for its seeds") {
       CAPTURE(seed);
       CHECK_NOTHROW(target.run(seed));
     }
+  }
+}
+
+TEST_CASE("the fuzzer's policies load, so that it starts from inside their rules") {
+  for (const std::string& seed : policy_seeds()) {
+    CAPTURE(seed);
+    CHECK(error_of([&] { judge_yaml({.policies = seed}); }) == "no error");
   }
 }
 

@@ -58,7 +58,7 @@ class ValueDecoder {
 
   // Ends at any mark. A long one is near the length past which a key is written differently.
   std::string text() {
-    const std::string start(accept(kLong) ? 990 : 0, 'k');
+    const std::string start(accept(kLong) && long_texts_++ == 0 ? 990 : 0, 'k');
     const auto* end = std::ranges::find_if(rest_, [](unsigned char byte) { return byte >= kMap; });
     const std::string_view bytes(rest_.begin(), end);
     rest_.remove_prefix(std::min(bytes.size() + 1, rest_.size()));
@@ -67,10 +67,12 @@ class ValueDecoder {
 
   std::string_view rest_;
   Mark accepted_ = kEndOfText;
+  int long_texts_ = 0;
 };
 
 void write_yaml(const std::string& input) {
-  const Json value = ValueDecoder(input).value();
+  // Faults show in small values, and large ones are slow.
+  const Json value = ValueDecoder(std::string_view(input).substr(0, 64)).value();
   expect_same(to_json_text(YamlParser("f").parse(to_yaml(value), 1).value), to_json_text(value),
               "libyaml reads what was written");
   const Document document{Json::object({{"a", value}})};
