@@ -31,7 +31,7 @@ TEST_CASE("rules: a ConfigMap mount counts once, with what is mounted inside it"
 }
 
 TEST_CASE("rules: a mount that is swapped is read again, but not for ever") {
-  const Files files({{"mount/..0/a.yaml", ""}});
+  const Files files(StringMap{{"mount/..0/a.yaml", ""}});
   files.link("mount/..data", "..0");
   int reads = 0;
   const auto read_with_swaps = [&](int swaps) {
