@@ -14,7 +14,9 @@ struct FourThreads {
 
 TEST_CASE_FIXTURE(FourThreads, "a parallel loop visits each index once, also inside another") {
   std::vector<int> visits(std::size_t{103} * 7);
-  const auto visit_row = [&](std::size_t row) { for_each_in_parallel(7, [&](std::size_t i) { ++visits[row * 7 + i]; }); };
+  const auto visit_row = [&](std::size_t row) {
+    for_each_in_parallel(7, [&](std::size_t i) { ++visits[row * 7 + i]; });
+  };
   for_each_in_parallel(103, visit_row, 10);
   CHECK(visits == std::vector<int>(visits.size(), 1));
 }

@@ -62,14 +62,16 @@ spec:
 TEST_CASE("what renderers print is read without libyaml") { CHECK(agrees_with_libyaml(std::string(kCommonSample))); }
 
 TEST_CASE("other YAML is left to libyaml") {
-  for (const char* text : {"a: &x 1\n", "a: *x\n", "a: !!str 1\n", "a: >\n  b\n", "<<: {a: 1}\n", "on: 1\n", "a:\t1\n",
-                           "a: \"\\x41\"\n", "a: [1,\n  2]\n", "a: b: c\n", "a: 1\n b: 2\n", "a: .inf\n", "a: 1\n...\n"}) {
+  for (const char* text :
+       {"a: &x 1\n", "a: *x\n", "a: !!str 1\n", "a: >\n  b\n", "<<: {a: 1}\n", "on: 1\n", "a:\t1\n", "a: \"\\x41\"\n",
+        "a: [1,\n  2]\n", "a: b: c\n", "a: 1\n b: 2\n", "a: .inf\n", "a: 1\n...\n"}) {
     CHECK_FALSE(agrees_with_libyaml(text));
   }
 }
 
 TEST_CASE("the quick reader never differs from libyaml on damaged text") {
-  const Strings pieces = {"", " ", "  ", "\n", ":", ": ", "- ", "#", " #", "'", "\"", "\\", "[", "]", "{", "}", ",", "|", "?", "a"};
+  const Strings pieces = {"",   " ",  "  ", "\n", ":", ": ", "- ", "#", " #", "'",
+                          "\"", "\\", "[",  "]",  "{", "}",  ",",  "|", "?",  "a"};
   std::mt19937 random(1);
   int taken = 0;
   for (int round = 0; round < 2000; ++round) {

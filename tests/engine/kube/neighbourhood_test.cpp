@@ -45,7 +45,8 @@ TEST_CASE_FIXTURE(FiveNeighbours, "of neighbours with one name, the last that is
 }
 
 TEST_CASE_FIXTURE(FiveNeighbours, "the neighbours' Namespaces add up, over the given one") {
-  CHECK(labels_of(*seen_with({2, 3}).find_namespace("shop")) == yaml("{a: x, b: x, given: x, kubernetes.io/metadata.name: shop}"));
+  CHECK(labels_of(*seen_with({2, 3}).find_namespace("shop")) ==
+        yaml("{a: x, b: x, given: x, kubernetes.io/metadata.name: shop}"));
   CHECK_FALSE(labels_of(*seen_with({3}).find_namespace("shop")).contains("a"));
 }
 
