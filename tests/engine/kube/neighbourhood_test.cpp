@@ -1,5 +1,7 @@
 #include "engine/kube/neighbourhood.h"
 
+#include <set>
+
 #include "tests/support/yaml.h"
 
 namespace rendergate {
