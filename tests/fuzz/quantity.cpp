@@ -38,7 +38,11 @@ void parse_measures(const std::string& input) {
     expect(parse_duration(format_duration(*duration)) == duration, "a duration survives printing");
   }
   if (const auto time = parse_time(first, last)) {
-    expect(time->utc() == *time && !format_time(*time, last).empty() == !last.empty(), "a time can be printed");
+    format_time(*time, last);
+    const std::int64_t year = time->utc().civil().year;
+    expect(
+        year < 0 || year > 9999 || parse_time(format_time(time->utc(), "2006-01-02T15:04:05.999999999Z07:00")) == time,
+        "a time survives printing");
   }
   if (const auto version = SemanticVersion::parse(first)) {
     expect(parse_loose_version(first) == version, "a strict version is a loose one too");
