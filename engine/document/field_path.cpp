@@ -1,8 +1,20 @@
 #include "engine/document/field_path.h"
 
 namespace rendergate {
+namespace {
+
+FieldPath with_step(const std::vector<FieldPath::Step>& steps, FieldPath::Step last) {
+  std::vector<FieldPath::Step> longer;
+  longer.reserve(steps.size() + 1);
+  longer.assign(steps.begin(), steps.end());
+  longer.push_back(std::move(last));
+  return FieldPath(std::move(longer));
+}
+
+}  // namespace
 
 FieldPath::FieldPath(std::initializer_list<std::string_view> keys) {
+  steps_.reserve(keys.size());
   for (const std::string_view key : keys) {
     push(std::string(key));
   }
@@ -16,17 +28,8 @@ FieldPath FieldPath::from_dotted(std::string_view text) {
   return path;
 }
 
-FieldPath FieldPath::operator/(std::string_view key) const {
-  FieldPath longer = *this;
-  longer.push(std::string(key));
-  return longer;
-}
-
-FieldPath FieldPath::operator/(std::size_t index) const {
-  FieldPath longer = *this;
-  longer.push(index);
-  return longer;
-}
+FieldPath FieldPath::operator/(std::string_view key) const { return with_step(steps_, std::string(key)); }
+FieldPath FieldPath::operator/(std::size_t index) const { return with_step(steps_, index); }
 
 FieldPath FieldPath::operator/(const FieldPath& rest) const {
   FieldPath longer = *this;
