@@ -27,7 +27,7 @@ def find_program(name: str) -> str:
     return shutil.which(name, path=path) or sys.exit(f"{name} was not found; see docs/performance.md")
 
 
-def measure(command: list[str], folder: Path, exit_code: int) -> Cost:
+def measure(command: list[str], folder: Path, exit_code: int = 0) -> Cost:
     # A child starts with its parent's peak memory, so the small GNU time is the parent rather than Python.
     memory, errors = folder / "memory", folder / "errors"
     timed = [find_program("time"), "--quiet", "--format=%M", f"--output={memory}", *command]
@@ -42,8 +42,8 @@ def measure(command: list[str], folder: Path, exit_code: int) -> Cost:
     return Cost(usage.ru_utime + usage.ru_stime, wall_seconds, int(memory.read_text()) / 1024)
 
 
-def median_cost(command: list[str], folder: Path, runs: int, exit_code: int = 0) -> Cost:
-    return sorted(measure(command, folder, exit_code) for _ in range(runs))[runs // 2]
+def median(costs: list[Cost]) -> Cost:
+    return sorted(costs)[len(costs) // 2]
 
 
 def make_workload(apps: int, folder: Path) -> None:
