@@ -1,10 +1,10 @@
 #include "plugin/follow/discovery.h"
 
 #include <atomic>
+#include <map>
 #include <mutex>
 #include <set>
 
-#include <map>
 #include "engine/base/error.h"
 #include "engine/base/parallel.h"
 #include "plugin/applicationset/application_set.h"
@@ -18,6 +18,9 @@ namespace rendergate::follow {
 namespace {
 
 constexpr int kMostAppDepth = 32;
+constexpr std::size_t kAppsWorthScouting = 100;
+constexpr int kDepthWorthScouting = 3;
+constexpr std::size_t kLongestScoutedLine = std::size_t{2} * kMostAppDepth;
 constexpr std::size_t kMostDeclaredBytes = std::size_t{256} << 20U;
 
 int depth_of(const App& app) {
@@ -29,6 +32,27 @@ bool is_skipped(const Json& declaration, const App& parent) {
   const bool synced_by_argo = parent.kind == AppKind::application ||
                               (parent.kind == AppKind::root && group_kind_of(declaration).group == "argoproj.io");
   return synced_by_argo && text_at(annotations_of(declaration), "argocd.argoproj.io/hook") == "Skip";
+}
+
+App declared_app(App& parent, AppKind kind, const Document& declaration) {
+  App child{.kind = kind, .declaration = declaration, .parent = &parent, .default_namespace = "default"};
+  if (namespace_of(declaration.value).empty()) {
+    // Argo CD sees only its own namespace unless it is told otherwise, so one at the top is taken to go there.
+    const bool unplaced = parent.kind == AppKind::root && !child.is_flux() && parent.default_namespace == "default";
+    ensure_field(child.declaration.value, "metadata", "namespace") = unplaced ? "argocd" : parent.default_namespace;
+  }
+  return child;
+}
+
+using AppIdentity = std::tuple<AppKind, std::string, std::string>;
+
+AppIdentity identity_of(const App& app) { return {app.kind, namespace_of(app.declaration.value), app.name()}; }
+
+void require_allowed_depth(const App& app) {
+  if (depth_of(app) > kMostAppDepth) {
+    throw Error(concat(app.declaration.source.describe(), ": ", app.name(),
+                       " is over the app nesting limit: apps are nested more than ", kMostAppDepth, " deep"));
+  }
 }
 
 Finding render_problem(std::string message, std::string hint = "") {
@@ -63,6 +87,9 @@ class Discovery {
     secrets_ = known_.list({"", "Secret"});
     api_versions_ = custom_api_versions(known_);
     progress_.set_total(apps_.size() - 1);
+    if (round.size() >= kAppsWorthScouting && depth_of(*round.front()) >= kDepthWorthScouting) {
+      scout_below(*round.front());
+    }
     std::deque<bool> settled(round.size());
     for_each_in_parallel(round.size(), [&](std::size_t i) {
       // One set at a time, since each may fill memory up to its limit.
@@ -72,6 +99,9 @@ class Discovery {
       }
       require_room_for_apps();
       settled[i] = try_to_render(*round[i], wait_for_optional);
+      if (settled[i]) {
+        progress_.finish(round[i]->name());
+      }
       count_declared_apps(round[i]->render);
     });
     require_room_for_apps();
@@ -83,6 +113,28 @@ class Discovery {
       }
     }
     return contains(settled, true);
+  }
+
+  // Level by level, a chart that declares copies of itself would take forever to reach the nesting limit. So one line
+  // of descent is rendered ahead, and thrown away.
+  void scout_below(const App& start) {
+    std::deque<App> line{start};
+    std::set<AppIdentity> passed;
+    for (std::size_t i = 0; i < line.size() && try_to_render(line[i], true); ++i) {
+      for (const Document& document : line[i].render.documents) {
+        const std::optional<AppKind> kind = app_kind_of(document.value);
+        if (!kind || is_skipped(document.value, line[i])) {
+          continue;
+        }
+        App child = declared_app(line[i], *kind, document);
+        // Sets add no depth, so a line of them ends by its length.
+        if (i < kLongestScoutedLine && !seen_.contains(identity_of(child)) &&
+            passed.insert(identity_of(child)).second) {
+          require_allowed_depth(line.emplace_back(std::move(child)));
+          break;
+        }
+      }
+    }
   }
 
   void count_declared_apps(const Render& render) {
@@ -114,7 +166,6 @@ class Discovery {
     } catch (const std::runtime_error& error) {
       app.problems.push_back(render_problem(error.what()));
     }
-    progress_.finish(app.name());
     return true;
   }
 
@@ -153,15 +204,9 @@ class Discovery {
   }
 
   void add_child(App& parent, AppKind kind, const Document& declaration) {
-    App child{.kind = kind, .declaration = declaration, .parent = &parent, .default_namespace = "default"};
-    std::string namespace_name = namespace_of(declaration.value);
-    if (namespace_name.empty()) {
-      // Argo CD sees only its own namespace unless it is told otherwise, so one at the top is taken to go there.
-      const bool unplaced = parent.kind == AppKind::root && !child.is_flux() && parent.default_namespace == "default";
-      namespace_name = unplaced ? "argocd" : parent.default_namespace;
-      ensure_field(child.declaration.value, "metadata", "namespace") = namespace_name;
-    }
-    const auto [first, is_new] = seen_.try_emplace({kind, namespace_name, child.name()}, &declaration);
+    App child = declared_app(parent, kind, declaration);
+    const std::string& namespace_name = namespace_of(child.declaration.value);
+    const auto [first, is_new] = seen_.try_emplace(identity_of(child), &declaration);
     if (!is_new) {
       // As when one run takes in the folders of two clusters.
       if (field(first->second->value, "spec") != field(declaration.value, "spec")) {
@@ -172,10 +217,7 @@ class Discovery {
       }
       return;
     }
-    if (depth_of(child) > kMostAppDepth) {
-      throw Error(concat(declaration.source.describe(), ": ", child.name(),
-                         " is over the app nesting limit: apps are nested more than ", kMostAppDepth, " deep"));
-    }
+    require_allowed_depth(child);
     parent.children.push_back(&apps_.emplace_back(std::move(child)));
     pending_.push_back(&apps_.back());
   }
@@ -184,7 +226,7 @@ class Discovery {
   const Config& config_;
   Apps apps_;
   std::vector<App*> pending_;
-  std::map<std::tuple<AppKind, std::string, std::string>, const Document*> seen_;
+  std::map<AppIdentity, const Document*> seen_;
   Cluster known_;
   std::vector<const Json*> secrets_;
   Strings api_versions_;

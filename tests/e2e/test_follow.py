@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from support.files import write
 from support.programs import gate, need, run
 
 REPO = "https://git.example/platform.git"
@@ -167,6 +168,20 @@ def test_apps_nest_32_deep(follow):
 
     assert len(follow(chain(32), code=0)["apps"]) == 32
     assert "app nesting limit" in follow(chain(33), code=2)
+
+
+def test_a_chart_that_declares_copies_of_itself_meets_the_nesting_limit(follow, tmp_path):
+    need("helm")
+    copies = [json.dumps(application("{{ .Release.Name }}" + letter, path="chart")) for letter in "abcdefghijk"]
+    chart = {"Chart.yaml": "{apiVersion: v2, name: c, version: 1.0.0}", "templates/apps.yaml": "\n---\n".join(copies)}
+    write(tmp_path / "chart", chart)
+    assert "app nesting limit" in follow({"root": [application("a", path="chart")]}, code=2)
+
+
+def test_many_deep_apps_are_each_listed_once(follow):
+    leaves = [application(f"leaf{i}", path="leaf") for i in range(100)]
+    folders = {"root": [application("a")], "a": [application("b")], "b": leaves, "leaf": [application("c")], "c": []}
+    assert len(follow(folders, code=0)["apps"]) == 103
 
 
 def test_the_checkout_stands_in_for_a_bootstrap_source_that_is_nowhere(follow, tmp_path):
