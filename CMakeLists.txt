@@ -18,10 +18,10 @@ include(cmake/Embed.cmake)
 file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS engine/*.cpp)
 add_library(engine STATIC ${engine_sources})
 join_sources_by_folder(engine)
-target_link_libraries(engine PUBLIC nlohmann_json::nlohmann_json PRIVATE abseil_time libyaml re2 utf8proc zlib OpenSSL::Crypto Threads::Threads)
+target_link_libraries(engine PRIVATE abseil_time libyaml nlohmann_json::nlohmann_json re2 utf8proc zlib OpenSSL::Crypto Threads::Threads)
 target_precompile_headers(engine PRIVATE
-  <algorithm> <array> <filesystem> <functional> <map> <memory> <optional> <set> <span> <string> <string_view>
-  <unordered_map> <variant> <vector> <nlohmann/json.hpp>)
+  <algorithm> <array> <atomic> <filesystem> <functional> <list> <map> <memory> <optional> <set> <span> <string>
+  <string_view> <unordered_map> <variant> <vector>)
 
 file(GLOB_RECURSE plugin_sources CONFIGURE_DEPENDS plugin/*.cpp)
 list(FILTER plugin_sources EXCLUDE REGEX "/plugin/(main|allocator)\\.cpp$")
@@ -29,7 +29,8 @@ add_library(plugin STATIC ${plugin_sources})
 join_sources_by_folder(plugin)
 embed_texts(plugin plugin/report/page/body.html plugin/report/page/script.js plugin/report/page/style.css
   packaging/ci/github.yaml packaging/ci/gitlab.yaml)
-target_link_libraries(plugin PUBLIC engine PRIVATE Boost::program_options Boost::filesystem OpenSSL::SSL yamlcpp Threads::Threads)
+target_link_libraries(plugin PUBLIC engine PRIVATE Boost::program_options Boost::filesystem nlohmann_json::nlohmann_json
+  OpenSSL::SSL yamlcpp Threads::Threads)
 target_precompile_headers(plugin REUSE_FROM engine)
 set_source_files_properties(plugin/system/version.cpp PROPERTIES
   COMPILE_DEFINITIONS RENDERGATE_VERSION="${PROJECT_VERSION}" SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)

@@ -8,7 +8,7 @@ target_link_libraries(unit_tests PRIVATE plugin fuzz_targets doctest::doctest ${
 # Tests take far longer to optimise than to run.
 target_compile_options(unit_tests PRIVATE -O0)
 target_compile_definitions(unit_tests PRIVATE DOCTEST_CONFIG_USE_STD_HEADERS)
-target_precompile_headers(unit_tests PRIVATE <filesystem> <set> <nlohmann/json.hpp> <doctest/doctest.h>)
+target_precompile_headers(unit_tests PRIVATE <filesystem> <set> <doctest/doctest.h>)
 set_source_files_properties(support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
 add_test(NAME unit COMMAND unit_tests)
 

@@ -15,17 +15,4 @@ std::string_view to_string(Check check) {
   return kWords.at(static_cast<std::size_t>(check));
 }
 
-std::shared_ptr<const Json> share(Json object) {
-  struct Owner {
-    explicit Owner(Json given) : value(std::move(given)) {}
-    Owner(const Owner&) = delete;
-    Owner& operator=(const Owner&) = delete;
-    ~Owner() { discard(value); }
-
-    Json value;
-  };
-  const auto owner = std::make_shared<Owner>(std::move(object));
-  return {owner, &owner->value};
-}
-
 }  // namespace rendergate

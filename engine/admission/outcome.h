@@ -95,8 +95,7 @@ struct Outcome {
   std::vector<SideEffect> side_effects;
 };
 
-// For `Outcome::patched`. The last owner frees the object with discard().
-std::shared_ptr<const Json> share(Json object);
+inline std::shared_ptr<const Json> share(Json object) { return std::make_shared<const Json>(std::move(object)); }
 
 using Outcomes = std::vector<Outcome>;
 

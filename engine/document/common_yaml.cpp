@@ -211,18 +211,13 @@ class CommonYamlReader {
 
   Json read_map(std::optional<std::string> key, Place place, std::size_t depth) {
     const std::ptrdiff_t column = column_;
-    Json map(Json::value_t::object);
-    auto& members = map.get_ref<Json::object_t&>();
-    for (; key; key = scan_key(false)) {
+    Json::object_t members;
+    for (; key && !members.contains(*key); key = scan_key(false)) {
       const Place member = LineTable::child(place, *key);
       lines_->add(member, line_);
-      const std::size_t known = members.size();
-      members.insert_or_assign(members.end(), std::move(*key), read_member(column, member, depth + 1));
-      if (members.size() == known) {
-        break;
-      }
+      members.add(*key, read_member(column, member, depth + 1));
       if (column_ < column) {
-        return map;
+        return members;
       }
       if (column_ > column) {
         break;
@@ -343,7 +338,11 @@ class CommonYamlReader {
       const Place entry = key ? LineTable::child(place, *key) : LineTable::child(place, collection.size());
       lines_->add(entry, line_);
       skip_spaces();
-      (key ? collection[*key] : collection.emplace_back()) = read_flow(entry, depth + 1);
+      if (key) {
+        collection.set(*key, read_flow(entry, depth + 1));
+      } else {
+        collection.push_back(read_flow(entry, depth + 1));
+      }
       skip_spaces();
       more = *at_ == ',';
       at_ += more ? 1 : 0;

@@ -67,7 +67,7 @@ Json& FieldPath::ensure_in(Json& root) const {
   Json* value = &root;
   for (const Step& step : steps_) {
     const auto* key = std::get_if<std::string>(&step);
-    value = key != nullptr ? &ensure_field(*value, *key) : &value->at(std::get<std::size_t>(step));
+    value = key != nullptr ? &ensure_field(*value, *key) : &value->writable_items().at(std::get<std::size_t>(step));
   }
   return *value;
 }

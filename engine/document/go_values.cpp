@@ -9,11 +9,7 @@ Json with_floats(Json value) {
   if (value.is_number()) {
     return value.get<double>();
   }
-  if (value.is_structured()) {
-    for (Json& part : value) {
-      part = with_floats(std::move(part));
-    }
-  }
+  change_each_child(value, [](Json& part) { part = with_floats(std::move(part)); });
   return value;
 }
 
@@ -28,8 +24,11 @@ std::string go_text(const Json& value) {
     return value.is_null() ? "<nil>" : to_json_text(value);
   }
   Strings parts;
-  for (const auto& member : value.items()) {
-    parts.push_back(concat(value.is_object() ? member.key() + ':' : "", go_text(member.value())));
+  for (const Json& item : items_of(value)) {
+    parts.push_back(go_text(item));
+  }
+  for (const auto& [key, member] : members_of(value)) {
+    parts.push_back(concat(key, ':', go_text(member)));
   }
   return concat(value.is_object() ? "map[" : "[", join(parts, " "), ']');
 }

@@ -6,86 +6,67 @@
 #include "engine/go/number.h"
 
 namespace rendergate {
-namespace {
-
-// Orders as a string does. Keys mostly differ in their first byte, which spares a call of memcmp.
-struct SoughtKey {
-  std::string_view text;
-
-  // Set when the search meets the key, so that what it finds need not be compared again.
-  bool& is_there;
-
-  friend std::strong_ordering operator<=>(const SoughtKey& sought, const std::string& key) {
-    if (!sought.text.empty() && sought.text[0] != key[0]) {
-      return static_cast<unsigned char>(sought.text[0]) <=> static_cast<unsigned char>(key[0]);
-    }
-    const std::strong_ordering order = sought.text <=> std::string_view(key);
-    sought.is_there = sought.is_there || std::is_eq(order);
-    return order;
-  }
-};
-
-}  // namespace
-
-const Json* find_field(const Json& object, std::string_view key) {
-  const auto* members = object.get_ptr<const Json::object_t*>();
-  if (members == nullptr) {
-    return nullptr;
-  }
-  bool is_there = false;
-  const auto found = members->lower_bound(SoughtKey{key, is_there});
-  return is_there ? &found->second : nullptr;
-}
-
-Json* find_field(Json& object, std::string_view key) {
-  return const_cast<Json*>(find_field(std::as_const(object), key));
-}
-
-bool is_true(const Json& value) { return value.is_boolean() && value.get<bool>(); }
-bool is_false(const Json& value) { return value.is_boolean() && !value.get<bool>(); }
-
-std::int64_t integer_of(const Json& value, std::int64_t fallback) {
-  return value.is_number_integer() ? value.get<std::int64_t>() : fallback;
-}
 
 Json& ensure_field(Json& object, std::string_view key) {
   if (!object.is_object()) {
-    object = Json(Json::value_t::object);
+    object = Json::object();
   }
-  auto& members = object.get_ref<Json::object_t&>();
-  bool is_there = false;
-  const auto place = members.lower_bound(SoughtKey{key, is_there});
-  return is_there ? place->second : members.emplace_hint(place, key, nullptr)->second;
+  return object[key];
 }
 
 Json::array_t& ensure_list(Json& value) {
   if (!value.is_array()) {
     value = Json::array();
   }
-  return value.get_ref<Json::array_t&>();
+  return value.writable_items();
 }
 
-void erase_field(Json& object, std::string_view key) {
-  if (auto* members = object.get_ptr<Json::object_t*>()) {
-    if (const auto found = members->find(key); found != members->end()) {
-      members->erase(found);
+Json* find_writable_field(Json& object, std::string_view key) { return object.contains(key) ? &object[key] : nullptr; }
+
+Json only_fields(const Json& object, std::initializer_list<std::string_view> keys) {
+  Json kept = Json::object();
+  for (const std::string_view key : keys) {
+    if (const Json* value = find_field(object, key)) {
+      kept.set(key, *value);
+    }
+  }
+  return kept;
+}
+
+void set_fields(Json& to, const Json& from) {
+  if (to.is_null()) {
+    to = Json::object();
+  }
+  for (const auto& [key, value] : members_of(from)) {
+    to.set(key, value);
+  }
+}
+
+void merge_fields(Json& to, const Json& from) {
+  for (const auto& [key, value] : members_of(from)) {
+    if (value.is_object() && field(to, key).is_object()) {
+      merge_fields(to[key], value);
+    } else {
+      to.set(key, value);
     }
   }
 }
 
-void discard(Json& value) {
-  if (auto* members = value.get_ptr<Json::object_t*>()) {
-    for (auto& [key, member] : *members) {
-      if (member.is_structured()) {
-        discard(member);
-      }
-    }
-    members->clear();
-  } else if (auto* items = value.get_ptr<Json::array_t*>()) {
-    std::ranges::for_each(*items, discard);
-    items->clear();
+void apply_merge_patch(Json& target, const Json& patch) {
+  if (!patch.is_object()) {
+    target = patch;
+    return;
   }
-  value = nullptr;
+  if (!target.is_object()) {
+    target = Json::object();
+  }
+  for (const auto& [key, value] : members_of(patch)) {
+    if (value.is_null()) {
+      target.erase(key);
+    } else {
+      apply_merge_patch(target[key], value);
+    }
+  }
 }
 
 Json json_number(double value) {
@@ -98,10 +79,6 @@ Json json_number(double value) {
     return static_cast<std::int64_t>(value);
   }
   return parse_integer(format_float_with_zeros(value)).value_or(0);
-}
-
-std::string to_json_text(const Json& value, int indent) {
-  return value.dump(indent, ' ', false, Json::error_handler_t::replace);
 }
 
 std::string brief(const Json& value) {

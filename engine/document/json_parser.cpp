@@ -2,6 +2,7 @@
 
 #include <iterator>
 #include <limits>
+#include <nlohmann/json.hpp>
 
 #include "engine/base/error.h"
 #include "engine/base/limits.h"
@@ -56,7 +57,7 @@ class JsonBuilder {
   }
   bool number_float(double value, const std::string& /*text*/) { return add(json_number(value)); }
   bool string(std::string& value) { return add(value); }
-  static bool binary(Json::binary_t& /*value*/) { return false; }
+  static bool binary(nlohmann::json::binary_t& /*value*/) { return false; }
   bool start_object(std::size_t /*size*/) { return open(Json::object()); }
   bool start_array(std::size_t /*size*/) { return open(Json::array()); }
   bool end_object() { return close(); }
@@ -67,10 +68,10 @@ class JsonBuilder {
     return true;
   }
 
-  bool parse_error(std::size_t /*position*/, const std::string& /*token*/, const Json::exception& error) {
+  bool parse_error(std::size_t /*position*/, const std::string& /*token*/, const nlohmann::json::exception& error) {
     // What stands after "last read" is the input itself, which may be a secret.
     std::string_view cause = error.what();
-    out_of_range_ = dynamic_cast<const Json::out_of_range*>(&error) != nullptr;
+    out_of_range_ = dynamic_cast<const nlohmann::json::out_of_range*>(&error) != nullptr;
     cause = cause.substr(0, cause.find("; last read"));
     const std::size_t colon = cause.find(": ");
     cause = colon == std::string_view::npos ? cause : cause.substr(colon + 2);
@@ -88,37 +89,40 @@ class JsonBuilder {
   }
 
  private:
-  struct Slot {
-    Json* value;
+  // A list or map that is being read, and its key in the map around it.
+  struct Open {
+    Json value;
+    std::string key;
     LineTable::Place place;
   };
 
-  Slot next_slot() {
-    if (open_.empty()) {
-      return {&root_, LineTable::kRoot};
-    }
-    const auto [parent, place] = open_.back();
-    if (parent->is_object()) {
-      const auto [entry, is_new] = parent->get_ref<Json::object_t&>().try_emplace(key_);
-      const LineTable::Place member = LineTable::child(place, key_);
-      if (!is_new) {
-        note_repeated_key(*lines_, member);
+  // Records the line of the value that begins here.
+  LineTable::Place begin_value() {
+    LineTable::Place place = LineTable::kRoot;
+    if (!open_.empty()) {
+      const auto& [parent, key, around] = open_.back();
+      place = parent.is_object() ? LineTable::child(around, key_) : LineTable::child(around, parent.size());
+      if (parent.contains(key_)) {
+        note_repeated_key(*lines_, place);
       }
-      return {&entry->second, member};
     }
-    const LineTable::Place item = LineTable::child(place, parent->size());
-    return {&parent->emplace_back(), item};
+    lines_->add(place, progress_.last_token_line);
+    return place;
   }
 
-  Slot put(Json value) {
-    const Slot slot = next_slot();
-    *slot.value = std::move(value);
-    lines_->add(slot.place, progress_.last_token_line);
-    return slot;
+  void end_value(std::string_view key, Json value) {
+    if (open_.empty()) {
+      root_ = std::move(value);
+    } else if (Json& parent = open_.back().value; parent.is_object()) {
+      parent.set(key, std::move(value));
+    } else {
+      parent.push_back(std::move(value));
+    }
   }
 
   bool add(Json value) {
-    put(std::move(value));
+    begin_value();
+    end_value(key_, std::move(value));
     return true;
   }
 
@@ -127,12 +131,14 @@ class JsonBuilder {
       throw Error(concat(file_, ':', progress_.line, ": over the nesting limit: values are nested more than ",
                          kMaxDocumentDepth, " deep"));
     }
-    open_.push_back(put(std::move(container)));
+    open_.push_back({std::move(container), key_, begin_value()});
     return true;
   }
 
   bool close() {
+    Open closed = std::move(open_.back());
     open_.pop_back();
+    end_value(closed.key, std::move(closed.value));
     return true;
   }
 
@@ -140,7 +146,7 @@ class JsonBuilder {
   const Progress& progress_;
   Json root_;
   std::shared_ptr<LineTable> lines_ = std::make_shared<LineTable>();
-  std::vector<Slot> open_;
+  std::vector<Open> open_;
   std::string key_;
   std::string problem_;
   bool out_of_range_ = false;
@@ -158,8 +164,8 @@ JsonStream parse_json_stream(std::string_view text, const std::string& file) {
     const std::string_view rest = trim({progress.at, end});
     const bool must_be_last =
         !rest.starts_with('{') && !rest.starts_with('[') && (stream.documents.empty() || !rest.starts_with("null"));
-    if (!Json::sax_parse(CountingIterator{progress.at, &progress}, CountingIterator{end, &progress}, &builder,
-                         Json::input_format_t::json, must_be_last)) {
+    if (!nlohmann::json::sax_parse(CountingIterator{progress.at, &progress}, CountingIterator{end, &progress}, &builder,
+                                   nlohmann::json::input_format_t::json, must_be_last)) {
       stream.problem = builder.problem();
       stream.out_of_range = builder.out_of_range();
       break;

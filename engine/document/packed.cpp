@@ -12,7 +12,7 @@ constexpr unsigned kBitsPerByte = 7;
 constexpr unsigned kMoreFollows = 1U << kBitsPerByte;
 
 template <typename Visit>
-void for_each_child(const Json& value, LineTable::Place place, Visit visit) {
+void for_each_placed_child(const Json& value, LineTable::Place place, Visit visit) {
   for (std::size_t i = 0; i < items_of(value).size(); ++i) {
     visit(value[i], LineTable::child(place, i));
   }
@@ -67,7 +67,7 @@ void Packer::add_document(const Document& document) {
 
 void Packer::add_lines(const Json& value, const LineTable* lines, LineTable::Place place) {
   add_number(lines != nullptr ? static_cast<std::uint64_t>(lines->line_of(place)) : 0);
-  for_each_child(value, place, [&](const Json& child, LineTable::Place at) { add_lines(child, lines, at); });
+  for_each_placed_child(value, place, [&](const Json& child, LineTable::Place at) { add_lines(child, lines, at); });
 }
 
 std::string_view Unpacker::take(std::size_t count) {
@@ -101,7 +101,7 @@ Json Unpacker::next_value() {
       Json::object_t members;
       for (std::uint64_t left = next_number(); left > 0; --left) {
         const std::string_view key = next_text();
-        members.emplace_hint(members.end(), key, next_value());
+        members[key] = next_value();
       }
       return members;
     }
@@ -136,7 +136,7 @@ Document Unpacker::next_document(const std::string& file) {
 
 void Unpacker::read_lines(const Json& value, LineTable& lines, LineTable::Place place) {
   lines.add(place, static_cast<int>(next_number()));
-  for_each_child(value, place, [&](const Json& child, LineTable::Place at) { read_lines(child, lines, at); });
+  for_each_placed_child(value, place, [&](const Json& child, LineTable::Place at) { read_lines(child, lines, at); });
 }
 
 }  // namespace rendergate

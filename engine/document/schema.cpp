@@ -47,7 +47,7 @@ class ShapeChecker {
       return;
     }
     if (const std::string_view wanted = unmet_form(value, type.form); !wanted.empty()) {
-      const bool needs_quotes = type.form == Form::string && value.is_primitive();
+      const bool needs_quotes = type.form == Form::string && !value.is_structured();
       add(ShapeProblem::Kind::wrong_value,
           concat("must be ", wanted, ", but is ", type_phrase(value), needs_quotes ? "; put it in quotes" : ""));
       return;
@@ -120,8 +120,8 @@ const Type& Type::member(std::string_view key) const {
   if (form == Form::map) {
     return *element;
   }
-  const auto found = fields.find(key);
-  return found == fields.end() ? any() : *found->second.type;
+  const FieldType* found = fields.find(key);
+  return found == nullptr ? any() : *found->type;
 }
 
 Schema::Schema(std::string_view text) {
@@ -151,10 +151,13 @@ void Schema::define(Type& type, std::string_view fields) {
     if (words[0] == "...") {
       type.open = true;
     } else if (words[0].starts_with('<')) {
-      const auto& included = parse_type(words[0].substr(1))->fields;
-      type.fields.insert(included.begin(), included.end());
+      for (const auto& [name, included] : parse_type(words[0].substr(1))->fields) {
+        if (!type.fields.contains(name)) {
+          type.fields.add(name, included);
+        }
+      }
     } else {
-      FieldType& field_type = type.fields[std::string(words[0])];
+      FieldType& field_type = type.fields[words[0]];
       field_type.keeps_zero = words.at(1).starts_with('*');
       field_type.type = parse_type(words[1].substr(field_type.keeps_zero ? 1 : 0));
       if (words.size() > 2) {

@@ -39,7 +39,7 @@ struct Type {
   Strings merge_keys;
 
   // The fields of an object. An open object has more fields than are listed.
-  std::map<std::string, FieldType, std::less<>> fields;
+  TextMap<FieldType> fields;
   bool open = false;
 
   // The type of anything that is not described.

@@ -161,8 +161,7 @@ class ValueBuilder {
   }
 
   Json read_map(LineTable::Place place, std::size_t depth) {
-    Json map = Json::object();
-    auto& members = map.get_ref<Json::object_t&>();
+    Json::object_t members;
     // A key that came from a merge is there to be overwritten.
     std::set<std::string> merged_keys;
     while (events_.advance() != YamlEvent::Type::end) {
@@ -171,19 +170,18 @@ class ValueBuilder {
         continue;
       }
       const int line = events_.event().line;
-      std::string key = read_key(place, depth);
+      const std::string key = read_key(place, depth);
       const LineTable::Place member = LineTable::child(place, key);
       lines_.add(member, line);
       events_.advance();
       Json value = read_value(member, depth);
-      const auto [entry, is_new] = members.try_emplace(std::move(key));
-      if (!is_new && merged_keys.erase(entry->first) == 0 &&
-          (entry->second != value || (depth == 1 && entry->first == "kind"))) {
+      const Json* earlier = members.find(key);
+      if (earlier != nullptr && merged_keys.erase(key) == 0 && (*earlier != value || (depth == 1 && key == "kind"))) {
         note_repeated_key(lines_, member);
       }
-      entry->second = std::move(value);
+      members[key] = std::move(value);
     }
-    return map;
+    return members;
   }
 
   bool is_merge_key() const {
@@ -217,14 +215,14 @@ class ValueBuilder {
     // The key may carry an anchor.
     read_node(place, depth);
     const bool written_as_list = events_.advance() == YamlEvent::Type::list_start;
-    Json merged = read_node(place, depth);
-    Json maps = written_as_list ? std::move(merged) : Json::array({std::move(merged)});
+    const Json merged = read_node(place, depth);
+    const Json::array_t maps = written_as_list ? items_of(merged) : Json::array_t(1, merged);
     for (auto map = maps.rbegin(); map != maps.rend(); ++map) {
       if (!map->is_object()) {
         events_.fail("<< needs a map, an alias of a map, or a list of these");
       }
-      for (auto& [key, value] : map->get_ref<Json::object_t&>()) {
-        into.insert_or_assign(key, std::move(value));
+      for (const auto& [key, value] : members_of(*map)) {
+        into[key] = value;
         keys.insert(key);
       }
     }

@@ -92,7 +92,7 @@ std::string to_yaml_stream(Documents documents) {
     std::string& out = batches[i / kDocumentsPerBatch];
     out += i == 0 ? "" : "---\n";
     YamlWriter(out).write(documents[i].value, 0);
-    discard(documents[i].value);
+    documents[i].value = nullptr;
   };
   for_each_in_parallel(documents.size(), write_and_free, kDocumentsPerBatch);
   std::string stream;

@@ -2,6 +2,7 @@
 #include "engine/gate/stages.h"
 #include "engine/kube/api/api_types.h"
 #include "engine/kube/object/secret.h"
+#include "engine/patch/diff.h"
 
 namespace rendergate {
 namespace {
@@ -55,15 +56,8 @@ void refuse_changes_per_pod(Subject& subject, const Run& run, const MutationPass
 
 // Whether the pass ends with another value than it began with, anywhere that `after` differs from `before`.
 bool outlasts_pass(const Json& before, const Json& after, const MutationPass& pass) {
-  const Json operations = Json::diff(before, after);
-  return std::ranges::any_of(items_of(operations), [&](const Json& operation) {
-    const Json::json_pointer changed(text_at(operation, "path"));
-    const Json::json_pointer place = !changed.empty() && changed.back() == "-" ? changed.parent_pointer() : changed;
-    const auto value_in = [&](const Json& object) -> const Json& {
-      return object.contains(place) ? object.at(place) : null_json();
-    };
-    return value_in(pass.start) != value_in(pass.result());
-  });
+  return std::ranges::any_of(differing_paths(before, after),
+                             [&](const FieldPath& path) { return path.in(pass.start) != path.in(pass.result()); });
 }
 
 std::set<RuleName> rules_that_repeat(const Subject& subject, const Run& run, const Json& mutated) {

@@ -1,7 +1,5 @@
 #include "engine/gate/stand_in.h"
 
-#include "engine/document/only_fields.h"
-
 namespace rendergate {
 namespace {
 
@@ -18,7 +16,7 @@ Json kinds_of_match(const Json& match) {
 Json classic_rule_stand_in(const Json& rule, Fidelity fidelity, const kyverno::Settings& settings) {
   Json stand_in = only_fields(rule, {"name", "match", "exclude"});
   if (fidelity == Fidelity::with_conditions) {
-    stand_in.update(only_fields(rule, {"context", "preconditions"}));
+    set_fields(stand_in, only_fields(rule, {"context", "preconditions"}));
   } else if (fidelity == Fidelity::kinds_only) {
     stand_in["match"] = kinds_of_match(field(rule, "match"));
     stand_in.erase("exclude");
@@ -61,7 +59,7 @@ Json cel_spec_stand_in(const Json& spec, std::string_view kind, Fidelity fidelit
     }
   }
   if (fidelity == Fidelity::with_conditions) {
-    stand_in.update(only_fields(spec, {"matchConditions", "variables"}));
+    set_fields(stand_in, only_fields(spec, {"matchConditions", "variables"}));
   }
   for (const char* key : {"admission", "mutateExisting", "generateExisting"}) {
     if (const Json* given = find_field(field(spec, "evaluation"), key)) {

@@ -108,7 +108,6 @@ void validate(const Run& run, Subject& subject) {
   for (Outcome& outcome : review.on_object) {
     subject.report(std::move(outcome), served);
   }
-  discard(served);
   if (kind == nullptr) {
     return;
   }
@@ -128,8 +127,6 @@ void validate(const Run& run, Subject& subject) {
   }
   if (needs_fitting(pod, subject.cluster())) {
     subject.pod = std::move(pod);
-  } else {
-    discard(pod);
   }
 }
 

@@ -56,13 +56,13 @@ class ChangeWriter {
     if (old_value == new_value) {
       return;
     }
-    Json* own = find_field(authored, key);
+    Json* own = find_writable_field(authored, key);
     Json value = own != nullptr ? std::move(*own) : Json();
     path_.push(key);
     write_changed(old_value, new_value, value, type.member(key));
     path_.pop();
     if (value.is_null()) {
-      erase_field(authored, key);
+      authored.erase(key);
     } else {
       ensure_field(authored, key) = std::move(value);
     }
@@ -75,7 +75,7 @@ class ChangeWriter {
     }
     for (const auto& [key, value] : members_of(before)) {
       if (!after.contains(key)) {
-        erase_field(authored, key);
+        authored.erase(key);
       }
     }
   }
@@ -161,10 +161,10 @@ WrittenBack write_back_object(const Json& authored, const Json& before, const Js
   }
   ChangeWriter({}, result.dropped).write(before, after, result.object, api_type(group_kind_of(before)));
   // The API server lets stringData overwrite data, which would undo the change.
-  if (Json* plain = is_secret(before) ? find_field(result.object, "stringData") : nullptr) {
+  if (Json* plain = is_secret(before) ? find_writable_field(result.object, "stringData") : nullptr) {
     for (const auto& [key, value] : members_at(before, "data")) {
       if (field(after, "data", key) != value) {
-        erase_field(*plain, key);
+        plain->erase(key);
       }
     }
   }

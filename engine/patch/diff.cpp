@@ -101,6 +101,38 @@ std::string format_hunks(const std::vector<DiffLine>& lines) {
   return out;
 }
 
+void add_differing_paths(const Json& before, const Json& after, const FieldPath& path, std::set<FieldPath>& paths) {
+  if (before == after) {
+    return;
+  }
+  if (before.type() != after.type() || !before.is_structured()) {
+    paths.insert(path);
+    return;
+  }
+  if (items_of(after).size() > items_of(before).size()) {
+    paths.insert(path);
+  }
+  for (std::size_t i = 0; i < items_of(before).size(); ++i) {
+    if (i < after.size()) {
+      add_differing_paths(before[i], after[i], path / i, paths);
+    } else {
+      paths.insert(path / i);
+    }
+  }
+  for (const auto& [key, member] : members_of(before)) {
+    if (after.contains(key)) {
+      add_differing_paths(member, after[key], path / key, paths);
+    } else {
+      paths.insert(path / key);
+    }
+  }
+  for (const auto& [key, member] : members_of(after)) {
+    if (!before.contains(key)) {
+      paths.insert(path / key);
+    }
+  }
+}
+
 }  // namespace
 
 std::string diff_as_yaml(const Json& before, const Json& after) {
@@ -109,6 +141,12 @@ std::string diff_as_yaml(const Json& before, const Json& after) {
   const auto old_lines = before.is_null() ? std::vector<std::string_view>() : split(trim(old_text, "\n"), "\n");
   const auto new_lines = after.is_null() ? std::vector<std::string_view>() : split(trim(new_text, "\n"), "\n");
   return format_hunks(diff_lines(old_lines, new_lines));
+}
+
+std::set<FieldPath> differing_paths(const Json& before, const Json& after) {
+  std::set<FieldPath> paths;
+  add_differing_paths(before, after, {}, paths);
+  return paths;
 }
 
 }  // namespace rendergate

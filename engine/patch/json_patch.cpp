@@ -36,7 +36,7 @@ std::optional<std::size_t> index_among(const std::string& token, std::size_t siz
 
 Json* child_of(Json& parent, const std::string& token) {
   if (!parent.is_array()) {
-    return find_field(parent, token);
+    return find_writable_field(parent, token);
   }
   const auto index = index_among(token, parent.size());
   return index ? &parent[*index] : nullptr;
@@ -87,7 +87,8 @@ class PatchTarget {
     if (!index) {
       fail_missing();
     }
-    container.insert(container.begin() + static_cast<std::ptrdiff_t>(*index), std::move(value));
+    Json::array_t& items = container.writable_items();
+    items.insert(items.begin() + static_cast<std::ptrdiff_t>(*index), std::move(value));
   }
 
   Json take() const {
@@ -99,7 +100,8 @@ class PatchTarget {
     if (container.is_object()) {
       container.erase(tokens_.back());
     } else {
-      container.erase(*index_among(tokens_.back(), container.size()));
+      Json::array_t& items = container.writable_items();
+      items.erase(items.begin() + static_cast<std::ptrdiff_t>(*index_among(tokens_.back(), items.size())));
     }
     return value;
   }

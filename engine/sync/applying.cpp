@@ -25,7 +25,7 @@ Json as_handed_to_kubectl(const Review& review, Json object) {
     ensure_field(object, "metadata", "namespace") = own_namespace;
   }
   Json& annotations = ensure_field(object, "metadata", "annotations");
-  erase_field(annotations, kLastApplied);
+  annotations.erase(kLastApplied);
   if (!is_crd(object)) {
     ensure_field(annotations, "argocd.argoproj.io/tracking-id") = tracking;
   }

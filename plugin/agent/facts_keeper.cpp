@@ -19,7 +19,7 @@ bool confirm_file(const fs::path& file, const std::string& text) {
 }
 
 std::string applications_text(const snapshot::Snapshot& facts) {
-  Json items = Json::array();
+  Json::array_t items;
   std::ranges::copy_if(facts.objects, std::back_inserter(items), [](const Json& object) {
     return group_kind_of(object).group == "argoproj.io" && one_of(kind_of(object), {"Application", "AppProject"});
   });

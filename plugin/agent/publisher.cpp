@@ -38,7 +38,7 @@ kubeapi::Event event_of(const VerdictRecord& record) {
 Json policy_report_of(const VerdictRecord& record, const Json& application, const std::string& name) {
   const Json scope = kubeapi::reference_to(application);
   Json owner = scope;
-  erase_field(owner, "namespace");
+  owner.erase("namespace");
   Json report{{"apiVersion", "wgpolicyk8s.io/v1alpha2"},
               {"kind", "PolicyReport"},
               {"metadata",
@@ -50,7 +50,7 @@ Json policy_report_of(const VerdictRecord& record, const Json& application, cons
               {"scope", scope},
               {"summary", {{"pass", 0}, {"fail", 0}, {"warn", 0}, {"error", 0}, {"skip", 0}}},
               {"results", record.results}};
-  report["summary"].update(Json(record.summary));
+  set_fields(report["summary"], Json(record.summary));
   if (record.verdict == "error") {
     report["summary"]["error"] = 1;
     report["results"].push_back(

@@ -25,7 +25,7 @@ std::string namespace_concerned(const Json& object) {
 // What a Node has in common with the others of its pool.
 Json shape_of_node(const Json& node) {
   Json labels = labels_of(node);
-  erase_field(labels, "kubernetes.io/hostname");
+  labels.erase("kubernetes.io/hostname");
   return {labels, field(node, "spec", "taints"), field(node, "status", "allocatable")};
 }
 

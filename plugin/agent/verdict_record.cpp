@@ -3,21 +3,13 @@
 #include <unistd.h>
 
 #include "engine/base/error.h"
+#include "engine/document/cursor.h"
 #include "engine/document/json_parser.h"
 #include "plugin/system/environment.h"
 #include "plugin/system/printable.h"
 #include "plugin/system/replace_file.h"
 
-namespace rendergate::argocd {
-
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SyncCall, app, project, path, destination_namespace, revision, release)
-
-}  // namespace rendergate::argocd
-
 namespace rendergate::agent {
-
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(VerdictRecord, call, verdict, message, began, seconds, blocking, summary, results)
-
 namespace {
 
 constexpr std::size_t kMaxRecordBytes = std::size_t{64} << 10U;
@@ -29,6 +21,45 @@ fs::path verdicts_folder() { return environment_variable(kVerdictsVariable); }
 bool has_agent() {
   std::error_code absent;
   return verdicts_folder().is_absolute() && fs::is_directory(verdicts_folder(), absent);
+}
+
+Json record_json(const VerdictRecord& record) {
+  const argocd::SyncCall& call = record.call;
+  return {{"call",
+           {{"app", call.app},
+            {"project", call.project},
+            {"path", call.path},
+            {"destination_namespace", call.destination_namespace},
+            {"revision", call.revision},
+            {"release", call.release}}},
+          {"verdict", record.verdict},
+          {"message", record.message},
+          {"began", record.began},
+          {"seconds", record.seconds},
+          {"blocking", record.blocking},
+          {"summary", record.summary},
+          {"results", record.results}};
+}
+
+std::map<std::string, std::int64_t> counts_at(const Cursor& counts) {
+  std::map<std::string, std::int64_t> read;
+  for (const auto& [name, count] : members_of(counts.json())) {
+    read[name] = counts[name].integer();
+  }
+  return read;
+}
+
+VerdictRecord record_at(const Cursor& record) {
+  const Cursor call = record["call"];
+  return {.call = {call["app"].text(), call["project"].text(), call["path"].text(),
+                   call["destination_namespace"].text(), call["revision"].text(), call["release"].text()},
+          .verdict = record["verdict"].required_text(),
+          .message = record["message"].text(),
+          .began = record["began"].integer(),
+          .seconds = record["seconds"].json().get<double>(),
+          .blocking = counts_at(record["blocking"]),
+          .summary = counts_at(record["summary"]),
+          .results = items_at(record.json(), "results")};
 }
 
 void add_results(const Report& report, VerdictRecord& record) {
@@ -84,7 +115,7 @@ void VerdictRecorder::write(VerdictRecord record) const {
   record.message = shortened(trim(record.message), kMaxMessageBytes);
   record.began = std::chrono::nanoseconds(began_.time_since_epoch()).count();
   record.seconds = std::chrono::duration<double>(std::chrono::system_clock::now() - began_).count();
-  const std::string text = to_json_text(record);
+  const std::string text = to_json_text(record_json(record));
   if (text.size() > kMaxRecordBytes) {
     return;
   }
@@ -112,7 +143,8 @@ std::optional<VerdictRecord> read_record(const fs::path& file) {
     if (!fs::is_regular_file(fs::symlink_status(file)) || fs::file_size(file) > kMaxRecordBytes) {
       return std::nullopt;
     }
-    return parse_json(read_file(file, file.string())).value_or(Json()).get<VerdictRecord>();
+    const Document document{parse_json(read_file(file, file.string())).value_or(Json())};
+    return record_at(Cursor(document));
   } catch (const std::exception&) {
     return std::nullopt;
   }

@@ -57,8 +57,7 @@ bool is_marked_to_stay(const Json& object, bool app_stays) {
 // Whether the value, at any depth, refers to the object by its kind and name.
 bool refers_to(const Json& value, const ResourceId& resource) {
   return (text_at(value, "name") == resource.name && text_at(value, "kind") == resource.kind) ||
-         (value.is_structured() &&
-          std::ranges::any_of(value, [&](const Json& part) { return refers_to(part, resource); }));
+         any_child(value, [&](const Json& part) { return refers_to(part, resource); });
 }
 
 class Comparer {

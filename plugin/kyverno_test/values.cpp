@@ -27,7 +27,7 @@ void read_policy_values(const Cursor& policy, Values::OfPolicy& values) {
     const Cursor lists = member(rule, "foreachValues");
     for (const auto& [name, list] : map_members(lists)) {
       if (!lists[name].items().empty()) {
-        ensure_field(rule_values, name) = list.front();
+        ensure_field(rule_values, name) = list[0];
       }
     }
   }

@@ -65,7 +65,7 @@ void inline_plugin_configurations(Document& document, const fs::path& folder, co
     if (plugin["configuration"].is_null()) {
       throw Error(name + ": the file is empty");
     }
-    erase_field(plugin, "path");
+    plugin.erase("path");
   }
 }
 

@@ -12,10 +12,10 @@ Json take_annotations(Json& object, const std::function<bool(std::string_view ke
     }
   }
   for (const auto& [key, value] : members_of(taken)) {
-    erase_field(ensure_field(object, "metadata", "annotations"), key);
+    ensure_field(object, "metadata", "annotations").erase(key);
   }
   if (!taken.is_null() && annotations_of(object).empty()) {
-    erase_field(ensure_field(object, "metadata"), "annotations");
+    ensure_field(object, "metadata").erase("annotations");
   }
   return taken;
 }

@@ -130,7 +130,7 @@ class DependencyBuild {
       }
       Json metadata = read_value(read_file(copy_ / file, path_name(name_, file)), path_name(name_, file));
       if (!items_at(metadata, "dependencies").empty()) {
-        for (Json& entry : metadata["dependencies"]) {
+        for (Json& entry : metadata["dependencies"].writable_items()) {
           point_at_stand_in(entry, locked);
         }
         write_file(copy_ / file, to_yaml(metadata));
@@ -155,7 +155,7 @@ class DependencyBuild {
     } else if (const auto held = find_chart_in(copy_ / "charts", wanted.name, wanted.version); !held) {
       return;
     } else if (fs::is_directory(*held)) {
-      erase_field(entry, "repository");
+      entry.erase("repository");
       return;
     } else {
       folder = unpack_chart(*held, place);

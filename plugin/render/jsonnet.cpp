@@ -117,10 +117,10 @@ Documents render_jsonnet(const fs::path& file, const std::string& name, const Js
   }
   jsonnet.arguments.push_back((fs::path(".") / file).string());
   const std::string what = "jsonnet " + name;
-  Json value = read_value(run_program(jsonnet).take_output(what), "the output of " + what);
+  const Json value = read_value(run_program(jsonnet).take_output(what), "the output of " + what);
   Documents documents;
-  for (Json& item : value.is_array() ? std::move(value) : Json::array({std::move(value)})) {
-    documents.push_back({std::move(item), Source{.file = name}});
+  for (const Json& item : value.is_array() ? items_of(value) : Json::array_t(1, value)) {
+    documents.push_back({item, Source{.file = name}});
   }
   return documents;
 }

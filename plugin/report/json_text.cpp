@@ -1,15 +1,24 @@
 #include "plugin/report/json_text.h"
 
-namespace rendergate {
+#include <cmath>
 
-// No document has binary values, so one can stand for a list. Its subtype is the number of the list.
+namespace rendergate {
+namespace {
+
+// No document has a NaN, so a pair of one and the number of a list can stand for that list.
+bool stands_for_list(const Json& value) {
+  return value.is_array() && !value.empty() && std::isnan(value[0].get<double>());
+}
+
+}  // namespace
+
 Json JsonText::list(std::function<void(const Add&)> fill) {
   fills_.push_back(std::move(fill));
-  return Json::binary({}, fills_.size() - 1);
+  return Json::array({std::nan(""), fills_.size() - 1});
 }
 
 void JsonText::append(const Json& value, const std::string& margin, std::string& out) const {
-  if (!value.is_structured() && !value.is_binary()) {
+  if (!value.is_structured()) {
     out += to_json_text(value);
     return;
   }
@@ -17,15 +26,16 @@ void JsonText::append(const Json& value, const std::string& margin, std::string&
   bool is_empty = true;
   const auto start_entry = [&] { out.append(std::exchange(is_empty, false) ? "" : ",").append(inner); };
   out += value.is_object() ? '{' : '[';
-  if (value.is_binary()) {
-    fills_.at(value.get_binary().subtype())([&](const Json& element) {
+  if (stands_for_list(value)) {
+    fills_.at(value[1].get<std::size_t>())([&](const Json& element) {
       start_entry();
       out += replace_all(to_json_text(element, 2), "\n", inner);
     });
-  }
-  for (const Json& item : items_of(value)) {
-    start_entry();
-    append(item, inner, out);
+  } else {
+    for (const Json& item : items_of(value)) {
+      start_entry();
+      append(item, inner, out);
+    }
   }
   for (const auto& [key, member] : members_of(value)) {
     start_entry();

@@ -1,22 +1,20 @@
 #include "plugin/snapshot/definitions.h"
 
-#include "engine/document/only_fields.h"
-
 namespace rendergate::snapshot {
 namespace {
 
 // It follows the schema's own keywords, since a property or a default may be called "description" too.
 void strip_descriptions(Json& schema) {
   for (const std::string_view prose : {"description", "title", "example", "externalDocs"}) {
-    erase_field(schema, prose);
+    schema.erase(prose);
   }
   for (const std::string_view keyword : {"items", "additionalProperties"}) {
-    if (Json* inner = find_field(schema, keyword)) {
+    if (Json* inner = find_writable_field(schema, keyword)) {
       strip_descriptions(*inner);
     }
   }
-  if (Json* properties = find_field(schema, "properties")) {
-    std::for_each(properties->begin(), properties->end(), strip_descriptions);
+  if (Json* properties = find_writable_field(schema, "properties")) {
+    change_each_child(*properties, strip_descriptions);
   }
 }
 
@@ -32,9 +30,9 @@ Json essence_of_crd(const Json& crd) {
   for (const Json& version : items_at(spec, "versions")) {
     Json entry = only_fields(version, {"name", "served", "storage"});
     if (is_true(field(version, "served"))) {
-      entry.update(only_fields(version, {"schema", "subresources"}));
+      set_fields(entry, only_fields(version, {"schema", "subresources"}));
     }
-    if (Json* schema = find_field(entry, "schema")) {
+    if (Json* schema = find_writable_field(entry, "schema")) {
       strip_descriptions(ensure_field(*schema, "openAPIV3Schema"));
     }
     kept["spec"]["versions"].push_back(std::move(entry));

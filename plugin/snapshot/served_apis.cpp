@@ -7,7 +7,7 @@
 namespace rendergate::snapshot {
 namespace {
 
-std::set<std::string> kinds_at(Source& source, const std::string& path) {
+Strings kinds_at(Source& source, const std::string& path) {
   std::set<std::string> kinds;
   const Json listing = source.describe(path).value_or(Json());
   for (const Json& resource : items_at(listing, "resources")) {
@@ -15,7 +15,7 @@ std::set<std::string> kinds_at(Source& source, const std::string& path) {
       kinds.insert(text_at(resource, "kind"));
     }
   }
-  return kinds;
+  return {kinds.begin(), kinds.end()};
 }
 
 }  // namespace

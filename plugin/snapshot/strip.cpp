@@ -7,19 +7,19 @@ namespace {
 
 // A Namespace keeps the record of who applied which label, since that decides whether the next apply removes it.
 void strip_apply_times(Json& metadata) {
-  if (Json* entries = find_field(metadata, "managedFields")) {
+  if (Json* entries = find_writable_field(metadata, "managedFields")) {
     std::erase_if(ensure_list(*entries), [](const Json& entry) { return !text_at(entry, "subresource").empty(); });
-    for (Json& entry : *entries) {
-      erase_field(entry, "time");
+    for (Json& entry : entries->writable_items()) {
+      entry.erase("time");
     }
   }
 }
 
 void strip_apply_records(Json& metadata) {
-  erase_field(metadata, "managedFields");
-  if (Json* annotations = find_field(metadata, "annotations")) {
-    erase_field(*annotations, "kubectl.kubernetes.io/last-applied-configuration");
-    erase_field(*annotations, "control-plane.alpha.kubernetes.io/leader");
+  metadata.erase("managedFields");
+  if (Json* annotations = find_writable_field(metadata, "annotations")) {
+    annotations->erase("kubectl.kubernetes.io/last-applied-configuration");
+    annotations->erase("control-plane.alpha.kubernetes.io/leader");
   }
 }
 
@@ -33,9 +33,9 @@ bool is_passing_taint(const Json& taint) {
 void strip_taints(Json& spec) {
   Json::array_t taints = items_at(spec, "taints");
   std::erase_if(taints, is_passing_taint);
-  erase_field(spec, "taints");
+  spec.erase("taints");
   for (Json& taint : taints) {
-    erase_field(taint, "timeAdded");
+    taint.erase("timeAdded");
     spec["taints"].push_back(std::move(taint));
   }
 }
@@ -45,7 +45,7 @@ void strip_taints(Json& spec) {
 void strip_options(Json& source) {
   const Json helm = field(source, "helm");
   for (const std::string_view tool : {"helm", "kustomize", "directory", "plugin"}) {
-    erase_field(source, tool);
+    source.erase(tool);
   }
   for (const std::string_view key : {"releaseName", "namespace"}) {
     if (const Json* kept = find_field(helm, key)) {
@@ -55,23 +55,23 @@ void strip_options(Json& source) {
 }
 
 void strip_application(Json& application) {
-  erase_field(application, "operation");
+  application.erase("operation");
   // These come and go with Argo CD's work. A request to refresh must not itself be a change of the facts.
   Json& metadata = ensure_field(application, "metadata");
   Json annotations = field(metadata, "annotations");
   for (const std::string_view key :
        {"argocd.argoproj.io/refresh", "argocd.argoproj.io/hydrate", "notified.notifications.argoproj.io"}) {
-    erase_field(annotations, key);
+    annotations.erase(key);
   }
-  erase_field(metadata, "annotations");
+  metadata.erase("annotations");
   if (!annotations.empty()) {
     metadata["annotations"] = std::move(annotations);
   }
   Json& spec = ensure_field(application, "spec");
-  if (Json* source = find_field(spec, "source")) {
+  if (Json* source = find_writable_field(spec, "source")) {
     strip_options(*source);
   }
-  if (Json* sources = find_field(spec, "sources")) {
+  if (Json* sources = find_writable_field(spec, "sources")) {
     std::ranges::for_each(ensure_list(*sources), strip_options);
   }
 }
@@ -85,7 +85,7 @@ Json stripped(Json object) {
   }
   Json& metadata = ensure_field(object, "metadata");
   for (const std::string_view key : {"uid", "resourceVersion", "generation", "creationTimestamp", "selfLink"}) {
-    erase_field(metadata, key);
+    metadata.erase(key);
   }
   if (type == "v1 Namespace") {
     strip_apply_times(metadata);
@@ -93,7 +93,7 @@ Json stripped(Json object) {
     strip_apply_records(metadata);
   }
   const Json status = field(object, "status");
-  erase_field(object, "status");
+  object.erase("status");
   if (type == "v1 Namespace") {
     ensure_field(object, "status", "phase") = field(status, "phase");
   } else if (type == "v1 Node") {
@@ -104,8 +104,8 @@ Json stripped(Json object) {
   } else if (type == "argoproj.io/v1alpha1 Application") {
     strip_application(object);
   } else if (type == "v1 PersistentVolume") {
-    if (Json* claim = find_field(ensure_field(object, "spec"), "claimRef")) {
-      erase_field(*claim, "resourceVersion");
+    if (Json* claim = find_writable_field(ensure_field(object, "spec"), "claimRef")) {
+      claim->erase("resourceVersion");
     }
   }
   return object;

@@ -16,7 +16,7 @@ bool is_chart(const fs::path& folder) {
 
 std::string version_in(const Json& entry) {
   const Json& version = field(entry, "version");
-  return version.is_number() ? version.dump() : text_of(version);
+  return version.is_number() ? to_json_text(version) : text_of(version);
 }
 
 std::string version_of_chart(const fs::path& folder, const std::string& name) {

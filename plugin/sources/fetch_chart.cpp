@@ -1,3 +1,4 @@
+#include "engine/document/json_parser.h"
 #include "plugin/sources/cache.h"
 #include "plugin/sources/chart_folder.h"
 #include "plugin/sources/fetch.h"
@@ -12,7 +13,7 @@ std::string bare_version(const std::string& version) { return version.substr(ver
 // The name under which the user gave Helm this repository, and its credentials. Empty if there is none.
 std::string added_repository(const SourceUrl& url) {
   const Completion listing = run_program({.program = "helm", .arguments = {"repo", "list", "--output=json"}});
-  const Json repositories = Json::parse(listing.output, nullptr, false);
+  const Json repositories = parse_json(listing.output).value_or(Json());
   for (const Json& repository : items_of(repositories)) {
     if (SourceUrl::parse(text_of(field(repository, "url"))).identity() == url.identity()) {
       return std::string(text_of(field(repository, "name")));

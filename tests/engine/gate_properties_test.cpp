@@ -3,6 +3,7 @@
 #include "engine/kube/api/defaults.h"
 #include "engine/kube/pod/pod_admission.h"
 #include "engine/kube/pod/projection.h"
+#include "engine/patch/diff.h"
 #include "engine/patch/json_patch.h"
 #include "tests/support/arbitrary_manifests.h"
 #include "tests/support/gate.h"
@@ -70,7 +71,7 @@ Json comparable_pod(Json pod) {
   as_set(pod["spec"], "tolerations");
   as_set(pod["spec"], "volumes");
   for (const char* list : {"containers", "initContainers"}) {
-    for (Json& container : pod["spec"][list]) {
+    for (Json& container : pod["spec"][list].writable_items()) {
       as_set(container, "volumeMounts");
       std::erase_if(ensure_list(container["env"]),
                     [](const Json& each) { return text_at(each, "name") == "JOB_COMPLETION_INDEX"; });
@@ -214,7 +215,7 @@ TEST_CASE("write-back followed by projection gives the mutated Pod") {
     Json expected = as_served(after, "shop");
     apply_pod_admission(expected, cluster, kFirstPod.suffix);
     const Json projected = project_pod(written.object, kind, "shop", cluster);
-    RC_ASSERT(to_json_text(Json::diff(comparable_pod(expected), comparable_pod(projected))) == "[]");
+    RC_ASSERT(diff_as_yaml(comparable_pod(expected), comparable_pod(projected)) == "");
     if (written.object != workload) {
       changed_kinds.insert(kind.controller);
     }
@@ -229,7 +230,7 @@ TEST_CASE("a NodeGroup is idempotent") {
     const Gate gate({}, documents(group), documents_of(arbitrary_few(2, kPodSurroundings)));
     Json workload = arbitrary_workload("w");
     const FieldPath spec = workload_kind_of(workload)->template_path / "spec";
-    spec.ensure_in(workload).update(arbitrary_placement());
+    set_fields(spec.ensure_in(workload), arbitrary_placement());
     RC_LOG() << group << '\n' << to_json_text(workload) << '\n';
     const Judgement once = judge_in("shop", gate, {{workload}});
     const Judgement twice = judge_in("shop", gate, once.documents);

@@ -43,7 +43,7 @@ class ValueDecoder {
   Json collection(bool is_map, int depth) {
     Json made = is_map ? Json::object() : Json::array();
     while (!rest_.empty() && !accept(kClose)) {
-      Json& place = is_map ? made[text()] : made.emplace_back();
+      Json& place = is_map ? made[text()] : made.writable_items().emplace_back();
       place = value(depth);
     }
     return made;
@@ -75,7 +75,7 @@ void write_yaml(const std::string& input) {
   const Json value = ValueDecoder(std::string_view(input).substr(0, 64)).value();
   expect_same(to_json_text(YamlParser("f").parse(to_yaml(value), 1).value), to_json_text(value),
               "libyaml reads what was written");
-  const Document document{Json::object({{"a", value}})};
+  const Document document{Json{{"a", value}}};
   const Documents read = read_documents(to_yaml_stream({document, document}), "f");
   expect(read.size() == 2 && read[0].value == document.value && read[1].value == document.value,
          "a stream reads back as it was written");

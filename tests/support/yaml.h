@@ -17,6 +17,7 @@ struct StringMaker<rendergate::Json> {
 namespace rendergate {
 
 inline Json yaml(const std::string& text) { return read_value(text, "test.yaml"); }
+inline Json::array_t yaml_list(const std::string& text) { return items_of(yaml(text)); }
 inline Documents documents(const std::string& text) { return read_documents(text, "test.yaml"); }
 
 // The message of the Error that `action` throws, or "no error".

@@ -25,10 +25,8 @@ constexpr Refuser kRefusesToStart{"kubelet", "kubelet"};
 
 template <typename Rules>
 RuleProblems problems_in(const Json& root, const Submission& submission, Rules check) {
-  rules::Findings findings(root, submission.cluster.version(),
-                           submission.hides_values ? rules::Values::withheld : rules::Values::shown);
-  check(rules::Field(findings));
-  return findings.take();
+  return rules::find_problems(root, submission.cluster.version(),
+                              submission.hides_values ? rules::Values::withheld : rules::Values::shown, check);
 }
 
 bool is_omission(const rules::Problem& problem) { return problem.weight == rules::Weight::omission; }

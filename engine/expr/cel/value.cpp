@@ -163,7 +163,7 @@ Value Value::view(const Json& json, const std::shared_ptr<const void>& owner) {
     case Json::value_t::number_float:
       return real(json.get<double>());
     case Json::value_t::string:
-      return {Kind::string, 0, std::shared_ptr<const void>(owner, json.get_ptr<const std::string*>())};
+      return {Kind::string, 0, std::shared_ptr<const void>(owner, json.if_text())};
     case Json::value_t::array:
     case Json::value_t::object: {
       Value result(json.is_array() ? Kind::list : Kind::map, 0, std::shared_ptr<const void>(owner, &json));

@@ -102,7 +102,7 @@ Value value_from_json(const Json& json) {
   }
   if (json.is_array()) {
     List items;
-    for (const Json& item : json) {
+    for (const Json& item : items_of(json)) {
       items.push_back(value_from_json(item));
     }
     return items;

@@ -235,7 +235,7 @@ Value Evaluator::map_values(const Value& map) {
   }
   // Kyverno projects a null for each member before the members. It shows if a function follows: `*.to_string(@)`.
   Values values(options_.missing_key_is_error ? json.size() : 0);
-  for (const Json& member : json) {
+  for (const auto& [key, member] : members_of(json)) {
     values.push_back({&member});
   }
   return workspace_.gather(std::move(values));

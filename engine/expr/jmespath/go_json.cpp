@@ -16,13 +16,15 @@ void append_go_json(std::string& out, const Json& value) {
     return;
   }
   out += value.is_array() ? '[' : '{';
-  for (auto item = value.begin(); item != value.end(); ++item) {
-    out += item == value.begin() ? "" : ",";
-    if (value.is_object()) {
-      require_text_length(item.key().size());
-      out += to_json_text(item.key()) + ':';
-    }
-    append_go_json(out, *item);
+  std::string_view separator;
+  for (const Json& item : items_of(value)) {
+    out += std::exchange(separator, ",");
+    append_go_json(out, item);
+  }
+  for (const auto& [key, member] : members_of(value)) {
+    require_text_length(key.size());
+    out.append(std::exchange(separator, ",")).append(to_json_text(key)).append(":");
+    append_go_json(out, member);
   }
   out += value.is_array() ? ']' : '}';
 }

@@ -51,23 +51,27 @@ Json standard_keys(const Call& call) {
   return keys;
 }
 
-Json standard_values(const Call& call) { return Json::array_t(call[0].begin(), call[0].end()); }
+Json standard_values(const Call& call) {
+  Json::array_t values;
+  for_each_child(call[0], [&](const Json& value) { values.push_back(value); });
+  return values;
+}
 
 Json standard_max(const Call& call) {
   call.budget.spend_on(call[0]);
-  return call[0].empty() ? Json() : *std::max_element(call[0].begin(), call[0].end());
+  return call[0].empty() ? Json() : *std::ranges::max_element(items_of(call[0]));
 }
 
 Json standard_min(const Call& call) {
   call.budget.spend_on(call[0]);
-  return call[0].empty() ? Json() : *std::min_element(call[0].begin(), call[0].end());
+  return call[0].empty() ? Json() : *std::ranges::min_element(items_of(call[0]));
 }
 
 Json standard_merge(const Call& call) {
   Json merged = Json::object();
   for (const Json* map : call.arguments) {
     call.budget.spend_on(*map);
-    merged.update(*map);
+    set_fields(merged, *map);
   }
   return merged;
 }

@@ -65,7 +65,7 @@ const Type& convert_shape(const ApiShape& shape, std::map<const ApiShape*, Type>
   if (type.form == Type::Form::object) {
     type.name = name_of_type(shape.name);
     for (const ApiField& member : shape.fields) {
-      type.fields.emplace_hint(type.fields.end(), member.name, FieldType{&convert_shape(*member.shape, types)});
+      type.fields.add(member.name, FieldType{&convert_shape(*member.shape, types)});
     }
     add_field_rules(type, shape.name);
   }
@@ -87,8 +87,11 @@ const Type& custom_resource_type() {
 }
 
 const Type& unmodelled_builtin_type() {
-  static const Type kType{
-      .form = Type::Form::object, .fields = {{"metadata", FieldType{&object_meta_type()}}}, .open = true};
+  static const Type kType = [] {
+    Type type{.form = Type::Form::object, .open = true};
+    type.fields.add("metadata", {&object_meta_type()});
+    return type;
+  }();
   return kType;
 }
 

@@ -31,7 +31,7 @@ Json merged_lists(const Json& live, const Json& earlier, const Json& wanted, con
   ListIndex wanted_index(items_of(wanted), type);
   const ListIndex earlier_index(items_of(earlier), type);
   Json out = Json::array();
-  for (const Json& item : live) {
+  for (const Json& item : items_of(live)) {
     const std::optional<std::size_t> before = earlier_index.find(item);
     if (const std::optional<std::size_t> now = wanted_index.take(item)) {
       out.push_back(merged_for_apply(item, before ? earlier[*before] : null_json(), wanted[*now], type.item()));

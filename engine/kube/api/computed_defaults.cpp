@@ -14,8 +14,8 @@ namespace {
 
 template <typename Visit>
 void for_each_item(Json& object, std::string_view key, Visit visit) {
-  if (Json* list = find_field(object, key); list != nullptr && list->is_array()) {
-    std::ranges::for_each(list->get_ref<Json::array_t&>(), visit);
+  if (Json* list = find_writable_field(object, key); list != nullptr && list->is_array()) {
+    std::ranges::for_each(list->writable_items(), visit);
   }
 }
 
@@ -34,7 +34,7 @@ void default_volume(Json& volume) {
   if (volume.size() == (volume.contains("name") ? 1 : 0)) {
     volume["emptyDir"] = Json::object();
   }
-  if (Json* image = find_field(volume, "image")) {
+  if (Json* image = find_writable_field(volume, "image")) {
     set_default(*image, "pullPolicy", pull_policy_for(text_at(*image, "reference")));
   }
 }
@@ -67,7 +67,7 @@ void default_pod(Json& pod) {
   Json& spec = ensure_field(pod, "spec");
   set_default(spec, "enableServiceLinks", true);
   const bool host_network = is_true(field(spec, "hostNetwork"));
-  for_each_container(spec, [&](Json& container) {
+  change_each_container(spec, [&](Json& container) {
     if (const Json& limits = field(container, "resources", "limits"); !members_of(limits).empty()) {
       set_defaults_from(ensure_field(container, "resources", "requests"), limits);
     }
@@ -138,7 +138,7 @@ void default_service(Json& spec) {
   if (text_at(spec, "sessionAffinity") == "ClientIP") {
     set_default(ensure_field(spec, "sessionAffinityConfig", "clientIP"), "timeoutSeconds", 10800);
   } else {
-    erase_field(spec, "sessionAffinityConfig");
+    spec.erase("sessionAffinityConfig");
   }
   if (type != "ExternalName") {
     set_default(spec, "internalTrafficPolicy", "Cluster");
@@ -152,7 +152,7 @@ void default_secret(Json& secret) {
   for (const auto& [key, value] : members_at(secret, "stringData")) {
     ensure_field(secret, "data", key) = base64_encode(text_of(value));
   }
-  erase_field(secret, "stringData");
+  secret.erase("stringData");
 }
 
 void default_namespace(Json& object) {
@@ -207,7 +207,7 @@ void default_csi_driver(Json& driver) {
 
 void set_default(Json& object, std::string_view key, Json value) {
   if (!value.is_null() && (object.is_object() || object.is_null()) && find_field(object, key) == nullptr) {
-    ensure_field(object, key) = std::move(value);
+    object.set(key, std::move(value));
   }
 }
 

@@ -30,14 +30,14 @@ bool is_omitted(const Json& value, const FieldType& field_type) {
 Json canonical_quantity(const Json& value) {
   constexpr std::int64_t kMilli = 1'000'000;
   const auto quantity = Quantity::from_json(value);
-  return quantity ? Json(quantity->rounded_up(kMilli).to_string()) : value;
+  if (!quantity) {
+    return value;
+  }
+  std::string canonical = quantity->rounded_up(kMilli).to_string();
+  return canonical == text_of(value) ? value : Json(std::move(canonical));
 }
 
-// Keys mostly differ in their first byte, which spares a call of memcmp.
-bool sorts_before(const std::string& key, const std::string& other) {
-  return key[0] != other[0] ? static_cast<unsigned char>(key[0]) < static_cast<unsigned char>(other[0]) : key < other;
-}
-
+// Writes only where a default or a canonical form changes something, so the rest stays shared with the original.
 class Defaulter {
  public:
   explicit Defaulter(const Json* left_out) : left_out_(left_out) {}
@@ -47,19 +47,14 @@ class Defaulter {
       return copy_object(value, type);
     }
     if (type.form == Form::list && value.is_array()) {
-      Json::array_t items;
-      items.reserve(value.size());
-      for (const Json& item : items_of(value)) {
-        items.push_back(copy(item, *type.element));
-      }
-      return items;
+      return copy_list(value, *type.element);
     }
     if (type.form == Form::map && value.is_object()) {
-      Json::object_t members;
+      Json map = value;
       for (const auto& [key, member] : members_of(value)) {
-        members.emplace_hint(members.end(), key, copy(member, *type.element));
+        default_member(map, key, member, *type.element);
       }
-      return members;
+      return map;
     }
     if (type.form == Form::quantity) {
       return value.is_null() ? Json("0") : canonical_quantity(value);
@@ -68,34 +63,49 @@ class Defaulter {
   }
 
  private:
+  static bool stays(const Json& value, const Type& type) {
+    return !value.is_structured() && !value.is_null() && type.form != Form::quantity;
+  }
+
+  void default_member(Json& map, std::string_view key, const Json& member, const Type& type) const {
+    if (stays(member, type)) {
+      return;
+    }
+    if (Json defaulted = copy(member, type); !defaulted.is_copy_of(member)) {
+      map.set(key, std::move(defaulted));
+    }
+  }
+
+  Json copy_list(const Json& list, const Type& element) const {
+    Json::array_t items;
+    items.reserve(list.size());
+    for (const Json& item : items_of(list)) {
+      items.push_back(copy(item, element));
+    }
+    return std::ranges::equal(items, items_of(list), &Json::is_copy_of) ? list : Json(std::move(items));
+  }
+
   Json copy_object(const Json& value, const Type& type) const {
-    Json out(Json::value_t::object);
-    auto& members = out.get_ref<Json::object_t&>();
-    // The members and the type's fields are both sorted, so one pass pairs the fields with their types.
-    auto known = type.fields.begin();
-    const auto add_fallbacks_before = [&](const std::string* key) {
-      for (; known != type.fields.end() && (key == nullptr || sorts_before(known->first, *key)); ++known) {
-        if (!known->second.fallback.is_null()) {
-          members.emplace_hint(members.end(), known->first, copy(known->second.fallback, *known->second.type));
-        }
-      }
-    };
+    Json object = value.is_null() ? Json::object() : value;
+    std::string_view left_out_key;
     for (const auto& [key, member] : members_of(value)) {
-      add_fallbacks_before(&key);
-      if (known == type.fields.end() || known->first != key) {
-        if (!member.is_null()) {
-          members.emplace_hint(members.end(), key, member);
-        }
-      } else if (&member == left_out_) {
-        ++known;
-      } else if (!is_omitted(member, known->second)) {
-        members.emplace_hint(members.end(), key, copy(member, *known->second.type));
-        ++known;
+      const FieldType* known = type.fields.find(key);
+      if (&member == left_out_) {
+        left_out_key = key;
+        object.erase(key);
+      } else if (known == nullptr ? member.is_null() : is_omitted(member, *known)) {
+        object.erase(key);
+      } else if (known != nullptr) {
+        default_member(object, key, member, *known->type);
       }
     }
-    add_fallbacks_before(nullptr);
-    set_computed_defaults(out, type.name);
-    return out;
+    for (const auto& [key, known] : type.fields) {
+      if (!known.fallback.is_null() && !object.contains(key) && key != left_out_key) {
+        object.set(key, copy(known.fallback, *known.type));
+      }
+    }
+    set_computed_defaults(object, type.name);
+    return object;
   }
 
   const Json* left_out_;
@@ -109,7 +119,7 @@ Json as_served(const Json& object, std::string_view namespace_name, const Json* 
   Json served = Defaulter(left_out).copy(object, api_type(group_kind_of(object)));
   Json& metadata = ensure_field(served, "metadata");
   if (namespace_name.empty()) {
-    erase_field(metadata, "namespace");
+    metadata.erase("namespace");
   } else {
     ensure_field(metadata, "namespace") = namespace_name;
   }

@@ -106,7 +106,7 @@ const Json* Cluster::merged_namespace(const std::string& name, const Versions& v
     Json merged;
     for (const Version& version : versions) {
       if (shows(version.number)) {
-        merged.merge_patch(version.fact->written());
+        apply_merge_patch(merged, version.fact->written());
       }
     }
     if (!merged.is_null()) {

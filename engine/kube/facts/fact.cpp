@@ -27,7 +27,7 @@ Json apply_over(const Json& live, Json applied) {
       if (find_field(entries, key) == nullptr && !was_applied(live, last_applied, section, key)) {
         ensure_field(entries, key) = value;
       } else if (field(entries, key).is_null()) {
-        erase_field(entries, key);
+        entries.erase(key);
       }
     }
   }

@@ -17,8 +17,6 @@ inline bool is_encrypted(const Json& value) {
 }
 
 // The same for any part of the value.
-inline bool holds_encrypted(const Json& value) {
-  return value.is_structured() ? std::any_of(value.begin(), value.end(), holds_encrypted) : is_encrypted(value);
-}
+inline bool holds_encrypted(const Json& value) { return is_encrypted(value) || any_child(value, holds_encrypted); }
 
 }  // namespace rendergate

@@ -4,14 +4,21 @@
 
 namespace rendergate {
 
-// Visits the init containers and then the containers of a pod's spec, which may be const or not.
-template <typename Spec, typename Visit>
-void for_each_container(Spec& spec, Visit visit) {
-  for (const std::string_view list : {"initContainers", "containers"}) {
-    if (auto* containers = find_field(spec, list); containers != nullptr && containers->is_array()) {
-      for (auto& container : *containers) {
-        visit(container);
-      }
+inline constexpr std::array<std::string_view, 2> kContainerLists = {"initContainers", "containers"};
+
+// Visits the init containers and then the containers of a pod's spec.
+template <typename Visit>
+void for_each_container(const Json& spec, Visit visit) {
+  for (const std::string_view list : kContainerLists) {
+    std::ranges::for_each(items_at(spec, list), std::ref(visit));
+  }
+}
+
+template <typename Change>
+void change_each_container(Json& spec, Change change) {
+  for (const std::string_view list : kContainerLists) {
+    if (field(spec, list).is_array()) {
+      change_each_child(spec[list], std::ref(change));
     }
   }
 }

@@ -6,7 +6,7 @@ namespace rendergate {
 namespace {
 
 void unwrap_into(Document document, Documents& out) {
-  Json* items = find_field(document.value, "items");
+  Json* items = find_writable_field(document.value, "items");
   const std::string& kind = kind_of(document.value);
   const bool empty_list = items != nullptr && items->is_null() && kind.ends_with("List");
   if (items == nullptr || (!items->is_array() && !empty_list)) {

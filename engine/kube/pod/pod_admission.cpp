@@ -20,7 +20,7 @@ void add_limit_range_defaults(Json& spec, const Json& limit_range) {
     if (text_at(*limit, "type") != "Container") {
       continue;
     }
-    for_each_container(spec, [&](Json& container) {
+    change_each_container(spec, [&](Json& container) {
       for (const auto& [to, from] : {std::pair{"limits", "default"}, {"requests", "defaultRequest"}}) {
         if (limit->contains(from)) {
           set_defaults_from(ensure_field(container, "resources", to), field(*limit, from));
@@ -75,7 +75,7 @@ void mount_token(Json& spec, std::string_view generated_suffix) {
   const bool has_volume = own != volumes.end();
   const std::string name = has_volume ? text_at(*own, "name") : concat(kPrefix, generated_suffix);
   bool mounted = false;
-  for_each_container(spec, [&](Json& container) {
+  change_each_container(spec, [&](Json& container) {
     Json::array_t& mounts = ensure_list(ensure_field(container, "volumeMounts"));
     if (std::ranges::none_of(mounts, [](const Json& each) { return text_at(each, "mountPath") == kTokenMountPath; })) {
       Json& mount = mounts.emplace_back();

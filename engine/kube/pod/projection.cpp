@@ -45,13 +45,14 @@ class PodBuilder {
 
   void own(std::string_view api_version, std::string_view kind, const std::string& name) {
     metadata_["generateName"] = name + '-';
-    Json& owner = metadata_["ownerReferences"].emplace_back();
+    Json::object_t owner;
     owner["apiVersion"] = api_version;
+    owner["blockOwnerDeletion"] = true;
+    owner["controller"] = true;
     owner["kind"] = kind;
     owner["name"] = name;
     owner["uid"] = names_.uid;
-    owner["controller"] = true;
-    owner["blockOwnerDeletion"] = true;
+    metadata_["ownerReferences"].push_back(std::move(owner));
   }
 
   void own_directly() { own(text_at(workload_, "apiVersion"), kind_of(workload_), name_); }
@@ -72,7 +73,7 @@ class PodBuilder {
     label("controller-revision-hash", concat(name_, '-', names_.template_hash));
     label("statefulset.kubernetes.io/pod-name", pod_name);
     spec_["hostname"] = pod_name;
-    erase_field(spec_, "subdomain");
+    spec_.erase("subdomain");
     if (!text_at(spec, "serviceName").empty()) {
       spec_["subdomain"] = text_at(spec, "serviceName");
     }
@@ -116,7 +117,7 @@ class PodBuilder {
     const Json wanted = {{"key", concat("node.kubernetes.io/", condition)}, {"operator", "Exists"}, {"effect", effect}};
     Json::array_t& tolerations = ensure_list(spec_["tolerations"]);
     const auto same = std::ranges::find_if(tolerations, [&](Json toleration) {
-      erase_field(toleration, "tolerationSeconds");
+      toleration.erase("tolerationSeconds");
       return toleration == wanted;
     });
     (same == tolerations.end() ? tolerations.emplace_back() : *same) = wanted;
@@ -144,7 +145,7 @@ class PodBuilder {
     metadata_["generateName"] = concat(job_name, '-', index, '-');
     spec_["hostname"] = concat(job_name, '-', index);
     const Json reference = {{"apiVersion", "v1"}, {"fieldPath", concat("metadata.labels['", kIndexKey, "']")}};
-    for_each_container(spec_, [&](Json& container) {
+    change_each_container(spec_, [&](Json& container) {
       Json::array_t& env = ensure_list(ensure_field(container, "env"));
       if (std::ranges::none_of(env, [](const Json& each) { return text_at(each, "name") == "JOB_COMPLETION_INDEX"; })) {
         env.push_back({{"name", "JOB_COMPLETION_INDEX"}, {"valueFrom", {{"fieldRef", reference}}}});
@@ -165,7 +166,7 @@ Json pod_from_template(const Json& pod_template, std::string_view namespace_name
   pod["kind"] = "Pod";
   Json metadata = with_defaults(field(pod_template, "metadata"), object_meta_type());
   for (const char* key : {"labels", "annotations", "finalizers"}) {
-    if (Json* value = find_field(metadata, key)) {
+    if (Json* value = find_writable_field(metadata, key)) {
       pod["metadata"][key] = std::move(*value);
     }
   }

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "engine/document/field_path.h"
+#include "engine/document/json_parser.h"
 #include "engine/kube/object/resource.h"
 #include "engine/policies/kyverno/kind_selector.h"
 
@@ -107,7 +108,7 @@ void retarget_kinds(Json& block, const AutogenTarget& target) {
     if (items_at(block, list).empty()) {
       continue;
     }
-    for (Json& filter : ensure_field(block, list)) {
+    for (Json& filter : block[list].writable_items()) {
       if (target.is_cron_job() || describes_pods(&field(filter, "resources"))) {
         ensure_field(filter, "resources", "kinds") = target.kinds;
       }
@@ -125,7 +126,7 @@ Json under_template(const Json& value, const AutogenTarget& target) {
   return wrapped;
 }
 
-Json only_fields(const Json& object, std::initializer_list<std::string_view> keys) {
+Json non_null_fields(const Json& object, std::initializer_list<std::string_view> keys) {
   Json kept = Json::object();
   for (const std::string_view key : keys) {
     if (const Json& value = field(object, key); !value.is_null()) {
@@ -164,7 +165,7 @@ Json mutation_for_controllers(const Json& mutation, const AutogenTarget& target)
     return derived;
   }
   for (const Json& loop : items_at(mutation, "foreach")) {
-    Json kept = only_fields(loop, {"list", "context", "preconditions"});
+    Json kept = non_null_fields(loop, {"list", "context", "preconditions"});
     ensure_field(kept, kPatch) = under_template(field(loop, kPatch), target);
     derived["foreach"].push_back(std::move(kept));
   }
@@ -177,7 +178,7 @@ Json validation_for_controllers(Json validation, const AutogenTarget& target) {
     validation["pattern"] = under_template(validation["pattern"], target);
   } else if (!items_at(validation, "anyPattern").empty()) {
     pivot = "anyPattern";
-    for (Json& pattern : validation["anyPattern"]) {
+    for (Json& pattern : validation["anyPattern"].writable_items()) {
       pattern = under_template(pattern, target);
     }
   }
@@ -201,13 +202,13 @@ Json rewrite_object_paths(const Json& rule, const AutogenTarget& target) {
       text = replace_all(text, concat(request, root, part), concat(request, root, target.template_path, '.', part));
     }
   }
-  return Json::parse(text);
+  return parse_json(text).value();
 }
 
 // The rule rewritten for these controllers, or null if it does nothing that Kyverno derives.
 Json rule_for_controllers(const Json& rule, const AutogenTarget& target) {
-  Json derived = only_fields(rule, {"match", "exclude", "context", "preconditions", "celPreconditions", "verifyImages",
-                                    "skipBackgroundRequests"});
+  Json derived = non_null_fields(rule, {"match", "exclude", "context", "preconditions", "celPreconditions",
+                                        "verifyImages", "skipBackgroundRequests"});
   if (Json mutation = mutation_for_controllers(field(rule, "mutate"), target); !mutation.is_null()) {
     derived["mutate"] = std::move(mutation);
   } else if (!members_at(rule, "validate").empty() && field(rule, "validate", "manifests").is_null()) {
@@ -217,7 +218,7 @@ Json rule_for_controllers(const Json& rule, const AutogenTarget& target) {
   }
   derived["name"] = concat(target.prefix, text_at(rule, "name")).substr(0, kMaxAutogenName);
   for (const std::string_view name : {"match", "exclude"}) {
-    if (Json* block = find_field(derived, name)) {
+    if (Json* block = find_writable_field(derived, name)) {
       retarget_kinds(*block, target);
     }
   }

@@ -25,7 +25,7 @@ void add_clone(const Json& source, const Scope& scope, const Json& spec, const s
   clone.erase("status");
   for (const std::string_view key :
        {"uid", "resourceVersion", "generation", "creationTimestamp", "managedFields", "ownerReferences", "selfLink"}) {
-    erase_field(clone["metadata"], key);
+    clone["metadata"].erase(key);
   }
   place_object(clone, scope, text_at(spec, "namespace"), name);
   effects.push_back({SideEffect::Kind::cloned, std::move(clone)});

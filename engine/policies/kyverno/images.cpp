@@ -111,9 +111,9 @@ void find_images(const ImageExtractor& extractor, const Json& value, std::span<c
     return;
   }
   if (!steps.empty() && steps[0] == "*" && value.is_structured()) {
-    for (const auto& entry : value.items()) {
-      find_images(extractor, entry.value(), steps.subspan(1), concat(place, '/', entry.key()), found);
-    }
+    for_each_named_child(value, [&](const std::string& name, const Json& child) {
+      find_images(extractor, child, steps.subspan(1), concat(place, '/', name), found);
+    });
   } else if (!value.is_object()) {
     throw jmespath::EvaluationError(concat("cannot look for images in ", place, ", which is ", type_phrase(value)));
   } else if (steps.empty()) {

@@ -1,6 +1,7 @@
 #include "engine/policies/kyverno/lookups.h"
 
 #include "engine/document/field_path.h"
+#include "engine/kube/api/computed_defaults.h"
 #include "engine/kube/object/api_path.h"
 #include "engine/kube/object/selector.h"
 #include "engine/policies/kyverno/functions/library.h"
@@ -176,12 +177,12 @@ class ApiLookup {
     }
     for (Json& item : found) {
       if (!request_->quirks.serves_objects_as_given && is_builtin_group(path_.group)) {
-        erase_field(item, "apiVersion");
-        erase_field(item, "kind");
+        item.erase("apiVersion");
+        item.erase("kind");
       }
       if (types == ItemTypes::restored) {
-        item.emplace("apiVersion", path_.api_version());
-        item.emplace("kind", kind_name_);
+        set_default(item, "apiVersion", path_.api_version());
+        set_default(item, "kind", kind_name_);
       }
     }
     return {{"apiVersion", path_.api_version()},

@@ -86,9 +86,7 @@ bool strip_conditions(Json& patch, bool is_condition) {
       strip_anchor(patch, key);
     }
   }
-  for (auto member = patch.begin(); member != patch.end();) {
-    member = strip_conditions(*member, false) ? patch.erase(member) : std::next(member);
-  }
+  patch.writable_members().erase_if([](auto& member) { return strip_conditions(member.second, false); });
   return patch.empty();
 }
 
@@ -118,7 +116,7 @@ Applies expand_element(Json element, const Json& resource, Json::array_t& list) 
 }
 
 Applies resolve_in(Json& patch, const Json& resource) {
-  if (patch.is_array() && !patch.empty() && patch.front().is_object()) {
+  if (patch.is_array() && !patch.empty() && items_of(patch).front().is_object()) {
     Json::array_t& list = ensure_list(patch);
     for (std::size_t i = 0, written = list.size(); i < written; ++i) {
       if (contains_anchor(list[i], is_merge_anchor) && expand_element(list[i], resource, list) == Applies::nowhere) {
@@ -136,7 +134,7 @@ Applies resolve_in(Json& patch, const Json& resource) {
   if (!conditions_hold(patch, resource, Anchor::condition)) {
     return Applies::not_here;
   }
-  for (auto& [key, member] : patch.get_ref<Json::object_t&>()) {
+  for (auto& [key, member] : patch.writable_members()) {
     if (!is_merge_anchor(AnchoredKey::parse(key))) {
       if (const Applies applies = resolve_in(member, field(resource, key)); applies != Applies::yes) {
         return applies;

@@ -81,7 +81,7 @@ void adjust_missing_fields(Violations& found, Level level, KubeVersion version, 
   // Each container that inherits `runAsNonRoot: false` counts as well as the pod.
   if (is_false(field(pod, "spec", "securityContext", "runAsNonRoot"))) {
     Json unset = pod;
-    erase_field(ensure_field(unset, "spec", "securityContext"), "runAsNonRoot");
+    ensure_field(unset, "spec", "securityContext").erase("runAsNonRoot");
     const Violations inherited = check_pod(level, version, unset);
     std::ranges::copy_if(inherited, std::back_inserter(found),
                          [](const Violation& each) { return each.control == "runAsNonRoot" && each.value.is_null(); });
@@ -215,8 +215,8 @@ void remove_as_for_blank_container(const Json& exclusion, const Violations& of_b
 
 Json with_blank_container(Json pod) {
   Json& spec = ensure_field(pod, "spec");
-  erase_field(spec, "initContainers");
-  erase_field(spec, "ephemeralContainers");
+  spec.erase("initContainers");
+  spec.erase("ephemeralContainers");
   ensure_field(spec, "containers") = Json::array({Json::object()});
   return pod;
 }

@@ -57,7 +57,7 @@ Json resolve_below(std::vector<const Json*>& trail) {
   if (!value.is_structured()) {
     return value.is_string() ? Json(resolve_in_text(text_of(value), trail)) : value;
   }
-  Json resolved(value.type());
+  Json resolved = value.is_object() ? Json::object() : Json::array();
   const auto resolve = [&](const Json& child) {
     trail.push_back(&child);
     Json done = resolve_below(trail);
@@ -68,7 +68,8 @@ Json resolve_below(std::vector<const Json*>& trail) {
     resolved.push_back(resolve(item));
   }
   for (const auto& [key, member] : members_of(value)) {
-    resolved[resolve_in_text(key, trail)] = resolve(member);
+    Json done = resolve(member);
+    resolved.set(resolve_in_text(key, trail), std::move(done));
   }
   return resolved;
 }

@@ -64,11 +64,7 @@ void add_context_names(const Json& value, Strings& names) {
   for (const Json& entry : items_at(value, "context")) {
     names.push_back(text_at(entry, "name"));
   }
-  if (value.is_structured()) {
-    for (const Json& child : value) {
-      add_context_names(child, names);
-    }
-  }
+  for_each_child(value, [&](const Json& child) { add_context_names(child, names); });
 }
 
 // The entries of `any` and `all`, or else the block itself.

@@ -91,9 +91,8 @@ admission::MatchResources match_existing(const Cursor& match) {
   const admission::MatchResources checked(match);
   Document copy{match.json()};
   for (const char* key : {"resourceRules", "excludeResourceRules"}) {
-    for (Json& rule : ensure_field(copy.value, key)) {
-      ensure_field(rule, "operations") = Json::array({"*"});
-    }
+    change_each_child(ensure_field(copy.value, key),
+                      [](Json& rule) { ensure_field(rule, "operations") = Json::array({"*"}); });
   }
   return admission::MatchResources(Cursor(copy));
 }

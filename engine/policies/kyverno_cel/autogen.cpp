@@ -39,11 +39,8 @@ std::string move_to_template(std::string text, std::string_view path, const Stri
 void rewrite_validating(Json& value, std::string_view path) {
   if (value.is_string()) {
     value = move_to_template(text_of(value), path, {"object", "oldObject"}, {"spec", "metadata"});
-  } else if (value.is_structured()) {
-    for (Json& child : value) {
-      rewrite_validating(child, path);
-    }
   }
+  change_each_child(value, [&](Json& child) { rewrite_validating(child, path); });
 }
 
 std::string mutating_expression(const std::string& written, std::string_view path) {
@@ -63,14 +60,12 @@ void rewrite_mutating(Json& spec, std::string_view path) {
   const auto rewrite = [&](Json& holder) {
     ensure_field(holder, "expression") = mutating_expression(text_at(holder, "expression"), path);
   };
-  for (Json& condition : spec["matchConditions"]) {
-    rewrite(condition);
-  }
-  for (Json& mutation : spec["mutations"]) {
+  change_each_child(spec["matchConditions"], rewrite);
+  change_each_child(spec["mutations"], [&](Json& mutation) {
     if (field(mutation, "applyConfiguration").is_object()) {
       rewrite(mutation["applyConfiguration"]);
     }
-  }
+  });
 }
 
 }  // namespace
@@ -99,7 +94,7 @@ std::vector<Json> autogen_specs(const Json& spec) {
     } else {
       rewrite_validating(derived, family.template_path);
     }
-    Json& rule = derived["matchConstraints"]["resourceRules"].front();
+    Json& rule = derived["matchConstraints"]["resourceRules"][0];
     rule["apiGroups"] = Json::array({family.group});
     rule["resources"] = family.resources;
   }

@@ -108,7 +108,7 @@ void GenerationTemplate::generate(Evaluation& evaluation) const {
   for (const Slot& slot : slots_) {
     slot.path.ensure_in(objects) = value_of(slot, evaluation.activation());
   }
-  for (Json& object : objects) {
+  for (Json& object : objects.writable_items()) {
     if (!is_complete_object(object)) {
       throw admission::ExpressionError("an object of the template lacks apiVersion, kind or metadata.name");
     }

@@ -22,10 +22,10 @@ bool is_release_object(const Json& object) {
 void remove_owner_labels(Document& document) {
   Json& metadata = ensure_field(document.value, "metadata");
   Json& labels = ensure_field(metadata, "labels");
-  erase_field(labels, "kustomize.toolkit.fluxcd.io/name");
-  erase_field(labels, "kustomize.toolkit.fluxcd.io/namespace");
+  labels.erase("kustomize.toolkit.fluxcd.io/name");
+  labels.erase("kustomize.toolkit.fluxcd.io/namespace");
   if (labels.empty()) {
-    erase_field(metadata, "labels");
+    metadata.erase("labels");
   }
 }
 

@@ -1,15 +1,17 @@
 #include "plugin/commands/flux_push/post_renderer.h"
 
 #include <map>
+#include <nlohmann/json.hpp>
 #include <set>
 
 #include "engine/document/yaml_writer.h"
 #include "engine/kube/object/resource.h"
+#include "engine/patch/diff.h"
 
 namespace rendergate::flux {
 namespace {
 
-using Pointer = Json::json_pointer;
+using Pointer = nlohmann::json::json_pointer;
 
 Json patch_operation(std::string_view verb, const Pointer& path) { return {{"op", verb}, {"path", path.to_string()}}; }
 
@@ -94,8 +96,8 @@ Json take_metadata_changes(Json& from, Json& to) {
         changes[map][key] = value;
       }
     }
-    erase_field(from["metadata"], map);
-    erase_field(to["metadata"], map);
+    from["metadata"].erase(map);
+    to["metadata"].erase(map);
   }
   return changes;
 }
@@ -123,14 +125,6 @@ ObjectsById index_objects(const Documents& documents) {
     index[written_id(document.value)] = &document.value;
   }
   return index;
-}
-
-std::set<std::string> differing_paths(const Json& from, const Json& to) {
-  std::set<std::string> paths;
-  for (const Json& operation : Json::diff(from, to)) {
-    paths.insert(text_at(operation, "path"));
-  }
-  return paths;
 }
 
 }  // namespace

@@ -65,7 +65,7 @@ std::map<std::string, GatedArtifact> FluxObjects::gated_artifacts() {
       GatedArtifact& entry = gated[key_of(object)];
       entry.published = field(object, "status", "artifact");
       entry.request.artifact = object;
-      erase_field(entry.request.artifact, "status");
+      entry.request.artifact.erase("status");
       const SourceName name = source_named_by(object);
       if (const auto source = by_title.find(name.title()); source != by_title.end() && may_refer(object, name)) {
         entry.request.source = source->second;

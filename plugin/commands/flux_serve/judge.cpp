@@ -73,7 +73,7 @@ void require_unchanged_by_flux(const Documents& judged, const Document& consumer
   for (const std::string_view name : transforming_fields()) {
     if (field(consumer.value, "spec").contains(name)) {
       fields.emplace_back(name);
-      erase_field(plain.value["spec"], name);
+      plain.value["spec"].erase(name);
     }
   }
   if (fields.empty()) {

@@ -1,7 +1,7 @@
 // What the server asks a child process to judge, and what it hears back. Both travel as JSON.
 #pragma once
 
-#include "engine/document/json.h"
+#include "engine/document/cursor.h"
 
 namespace rendergate::flux::serve {
 
@@ -44,8 +44,11 @@ struct Outcome {
             {"lookedUp", looked_up}};
   }
   static Outcome from_json(const Json& json) {
-    return {static_cast<Verdict>(json.at("verdict").get<int>()), text_at(json, "message"), text_at(json, "checksum"),
-            integer_of(field(json, "size")), json.at("lookedUp").get<StringMap>()};
+    const Document document{json, {.file = "the judge's answer"}};
+    const Cursor answer(document);
+    return {static_cast<Verdict>(answer["verdict"].integer(static_cast<int>(Verdict::not_judged))),
+            answer["message"].text(), answer["checksum"].text(), answer["size"].integer(),
+            answer["lookedUp"].text_map()};
   }
 };
 

@@ -26,7 +26,7 @@ const Type& application_type() {
 
 bool is_unset(const Json& value) {
   if (value.is_string()) {
-    return value.get_ref<const std::string&>().empty();
+    return text_of(value).empty();
   }
   return value.empty() || value == false || value == 0;
 }
@@ -126,7 +126,7 @@ Json make_application(const Cursor& spec, const Cursor& form, const Json& parame
   if (text_at(app, "spec", "project").empty()) {
     ensure_field(app, "spec", "project") = "default";
   }
-  erase_field(app["metadata"], "namespace");
+  app["metadata"].erase("namespace");
   if (!context.set_namespace.empty()) {
     app["metadata"]["namespace"] = context.set_namespace;
   }

@@ -148,7 +148,7 @@ ParameterSets generate_from_merge(const Cursor& merge, Context& context, int dep
     for (const auto& [key, winner] : by_merge_key(generate_child(children[i], context, depth), keys, children[i])) {
       const auto found = base.find(key);
       if (found != base.end()) {
-        found->second.update(winner, context.templating.nests());
+        (context.templating.nests() ? merge_fields : set_fields)(found->second, winner);
       }
     }
   }

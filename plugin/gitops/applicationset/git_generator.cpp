@@ -104,13 +104,13 @@ Json with_path(Json parameters, const std::string& folder, const std::string& fi
   const std::string prefix = git["pathParamPrefix"].text();
   if (templating.nests()) {
     path["path"] = folder;
-    path["segments"] = segments;
+    path["segments"] = Json::array_t(segments.begin(), segments.end());
     const Json named = {{"path", path}};
-    parameters.update(prefix.empty() ? named : Json{{prefix, named}});
+    set_fields(parameters, prefix.empty() ? named : Json{{prefix, named}});
   } else {
     const std::string name = prefix.empty() ? "path" : prefix + ".path";
     parameters = flatten(parameters);
-    parameters.update(flatten({{name, path}}));
+    set_fields(parameters, flatten({{name, path}}));
     parameters[name] = folder;
     for (std::size_t i = 0; i < segments.size(); ++i) {
       parameters[concat(name, '[', i, ']')] = segments[i];

@@ -14,9 +14,9 @@ void flatten_into(Json& flat, const std::string& name, const Json& value, Expans
     flat[name] = go_text(value);
     return;
   }
-  for (const auto& member : value.items()) {
-    flatten_into(flat, concat(name, '.', member.key()), member.value(), names);
-  }
+  for_each_named_child(value, [&](const std::string& key, const Json& child) {
+    flatten_into(flat, concat(name, '.', key), child, names);
+  });
 }
 
 }  // namespace

@@ -111,7 +111,7 @@ void Templating::add_values(const Cursor& values, Json& parameters) const {
     Json& slot = go_template_ ? ensure_field(added, "values", key) : added["values." + key];
     slot = render(text, parameters, values[key]);
   }
-  parameters.update(added);
+  set_fields(parameters, added);
 }
 
 Json Templating::counted(Json made, const Cursor& maker) const {

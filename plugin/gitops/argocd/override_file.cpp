@@ -60,9 +60,9 @@ void merge_override_file(const std::string& file, LocatedSource& located) {
   }
   patch = as_go_reads(patch);
   for (const std::string_view fixed : {"repoURL", "path", "chart", "targetRevision"}) {
-    erase_field(patch, fixed);
+    patch.erase(fixed);
   }
-  located.source.value.merge_patch(patch);
+  apply_merge_patch(located.source.value, patch);
   located.source.source = Source{.file = concat(located.source.source.describe(), " with ", name)};
 }
 

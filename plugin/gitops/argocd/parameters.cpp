@@ -77,7 +77,7 @@ bool fits_collection(const Json& value, std::string_view collection) {
     return value.is_string();
   }
   return (collection == "array" ? value.is_array() : value.is_object()) &&
-         std::all_of(value.begin(), value.end(), [](const Json& item) { return item.is_string(); });
+         !any_child(value, std::not_fn(&Json::is_string));
 }
 
 const Json& value_of_parameter(const Parameter& parameter, const Json& given) {
@@ -134,7 +134,7 @@ void add_namespace_labels(const Json& labels, const std::string& name, Documents
   for (Document& document : documents) {
     if (is_destination(document)) {
       Json merged = labels;
-      merged.update(Json(members_of(labels_of(document.value))));
+      set_fields(merged, Json(members_of(labels_of(document.value))));
       ensure_field(document.value, "metadata", "labels") = std::move(merged);
     }
   }

@@ -18,7 +18,7 @@ constexpr std::array<std::pair<std::string_view, SourceType>, 4> kSourceTypes{{
 // Argo CD drops options in which nothing is set.
 bool sets_nothing(const Json& value) {
   if (value.is_object()) {
-    return std::all_of(value.begin(), value.end(), sets_nothing);
+    return !any_child(value, std::not_fn(sets_nothing));
   }
   return value.empty() || is_false(value) || (value.is_string() && text_of(value).empty());
 }

@@ -62,7 +62,9 @@ void apply_spec(Json& kustomization, const Cursor& spec, const Behaviour& behavi
     ensure_list(kustomization["buildMetadata"]).emplace_back(option);
   }
   // The kustomize program sorts by default, and the library in Flux does not.
-  kustomization.emplace("sortOptions", Json{{"order", "fifo"}});
+  if (!kustomization.contains("sortOptions")) {
+    kustomization.set("sortOptions", {{"order", "fifo"}});
+  }
 }
 
 // Turns kustomize's origin annotations into the places where objects were written.

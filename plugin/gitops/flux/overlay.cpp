@@ -40,12 +40,12 @@ void set_image(Json::array_t& images, const Cursor& image, const Behaviour& beha
     return;
   }
   if (!behaviour.merges_images) {
-    same->clear();
+    *same = Json::object();
   } else if (entry.contains("newTag") || entry.contains("digest")) {
-    erase_field(*same, "newTag");
-    erase_field(*same, "digest");
+    same->erase("newTag");
+    same->erase("digest");
   }
-  same->update(entry);
+  set_fields(*same, entry);
 }
 
 }  // namespace

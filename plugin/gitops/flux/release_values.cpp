@@ -23,11 +23,7 @@ bool replace_ciphertext(Json& value) {
     return true;
   }
   bool found = false;
-  if (value.is_structured()) {
-    for (Json& part : value) {
-      found = replace_ciphertext(part) || found;
-    }
-  }
+  change_each_child(value, [&](Json& part) { found = replace_ciphertext(part) || found; });
   return found;
 }
 
@@ -52,13 +48,16 @@ void assign_at_path(Json& values, const Cursor& reference, const std::string& te
 // Flux merges the inline values in before an assignment, and again at the end. Its merge shares each map or list that
 // has no map to merge with, so an assignment into one of those changes the inline values too, and survives.
 void keep_shared_changes(Json& own, const Json& before, const Json& after) {
-  for (auto member = own.begin(); member != own.end(); ++member) {
-    const Json& changed = field(after, member.key());
-    if (member->is_object() && field(before, member.key()).is_object()) {
-      keep_shared_changes(*member, field(before, member.key()), changed);
-    } else if ((member->is_object() && changed.is_object()) ||
-               (member->is_array() && changed.is_array() && changed.size() == member->size())) {
-      *member = changed;
+  if (!own.is_object()) {
+    return;
+  }
+  for (auto& [key, member] : own.writable_members()) {
+    const Json& changed = field(after, key);
+    if (member.is_object() && field(before, key).is_object()) {
+      keep_shared_changes(member, field(before, key), changed);
+    } else if ((member.is_object() && changed.is_object()) ||
+               (member.is_array() && changed.is_array() && changed.size() == member.size())) {
+      member = changed;
     }
   }
 }
@@ -85,7 +84,7 @@ Json read_values_entry(const std::string& text, const std::string& name, const C
     reference.fail(concat("needs a map in ", name, ", not ", type_phrase(values)));
   }
   if (replace_ciphertext(values)) {
-    erase_field(values, "sops");
+    values.erase("sops");
   }
   return values;
 }

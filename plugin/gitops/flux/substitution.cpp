@@ -60,7 +60,10 @@ class ObjectSubstitution {
     if (value.is_string()) {
       return substituted_text(text_of(value));
     }
-    Json result = value.is_structured() ? Json(value.type()) : value;
+    if (!value.is_structured()) {
+      return value;
+    }
+    Json result = value.is_object() ? Json::object() : Json::array();
     for (const Json& item : items_of(value)) {
       path_.push(result.size());
       result.push_back(substituted(item));
@@ -102,7 +105,7 @@ class ObjectSubstitution {
     const bool in_list = !path_.empty() && std::holds_alternative<std::size_t>(path_.steps().back());
     try {
       const Json holder = read_value(concat(in_list ? "- " : "value: ", text, '\n'), "");
-      return holder.front();
+      return in_list ? holder[0] : holder["value"];
     } catch (const Error&) {
       // The parser's message could show a Secret's value.
       fail("it is no longer valid YAML with the variables' values in it");

@@ -19,8 +19,8 @@ TEST_CASE("what is absent or of another type reads as empty") {
 TEST_CASE("fields are made and erased") {
   Json value = yaml("{a: 1, b: 2}");
   ensure_field(value, "a", "c") = 3;
-  erase_field(value, "b");
-  erase_field(value, "absent");
+  value.erase("b");
+  value.erase("absent");
   CHECK(value == yaml("{a: {c: 3}}"));
 }
 

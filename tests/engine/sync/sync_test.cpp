@@ -130,7 +130,7 @@ TEST_CASE("sync: a custom kind is refused for its scope only if that is known") 
 TEST_CASE("sync: Flux gives no object a namespace") {
   const Documents objects = read_documents("{apiVersion: v1, kind: ConfigMap, metadata: {name: c}}", "shop.yaml");
   const auto under = [&](const std::string& kind) {
-    return results_text({.results = refusals_of({Json::object({{"kind", kind}})}, objects, Cluster(), {})});
+    return results_text({.results = refusals_of({Json{{"kind", kind}}}, objects, Cluster(), {})});
   };
   CHECK(under("Kustomization") ==
         "fail! flux/namespace metadata.namespace: is not set, and Flux gives an object no namespace");

@@ -1,4 +1,5 @@
 #include "plugin/agent/reach.h"
+#include "engine/document/json_parser.h"
 
 #include <doctest/doctest.h>
 
@@ -7,7 +8,7 @@ namespace {
 
 Json fact(const std::string& api_version, const std::string& kind, const std::string& name,
           Json more = Json::object()) {
-  more.merge_patch({{"apiVersion", api_version}, {"kind", kind}, {"metadata", {{"name", name}}}});
+  apply_merge_patch(more, {{"apiVersion", api_version}, {"kind", kind}, {"metadata", {{"name", name}}}});
   return more;
 }
 
@@ -43,9 +44,10 @@ TEST_CASE("a change of the facts reaches only the apps that it can concern") {
 
 TEST_CASE("an app is in a namespace by its destination or by any of its objects") {
   const Reach shop{.namespaces = {"shop"}};
-  CHECK(shop.includes(R"({"spec": {"destination": {"namespace": "shop"}}})"_json));
-  CHECK(shop.includes(R"({"status": {"resources": [{"namespace": "shop"}]}})"_json));
-  const Json denied = R"({"status": {"conditions": [{"message": "exit status 1: rendergate denied: 1 of 2"}]}})"_json;
+  CHECK(shop.includes(parse_json(R"({"spec": {"destination": {"namespace": "shop"}}})").value()));
+  CHECK(shop.includes(parse_json(R"({"status": {"resources": [{"namespace": "shop"}]}})").value()));
+  const Json denied =
+      parse_json(R"({"status": {"conditions": [{"message": "exit status 1: rendergate denied: 1 of 2"}]}})").value();
   CHECK_FALSE(shop.includes(denied));
   CHECK(Reach{.failing_apps = true}.includes(denied));
 }

@@ -1,3 +1,4 @@
+#include "engine/document/json_parser.h"
 #include "plugin/report/json_text.h"
 #include "plugin/report/report.h"
 #include "tests/support/gate.h"
@@ -34,7 +35,7 @@ Report report_with(Result result) {
   return {.judgement = {.results = results_of({std::move(result)})}, .resource_count = 1};
 }
 
-Json sarif_run(const Report& report) { return Json::parse(sarif_report(report, {}))["runs"][0]; }
+Json sarif_run(const Report& report) { return parse_json(sarif_report(report, {})).value()["runs"][0]; }
 
 }  // namespace
 
@@ -63,7 +64,7 @@ TEST_CASE("report: a denial outranks an unevaluated app") {
   report.judgement.results.unlist_if(std::mem_fn(&Result::blocking));
   report.apps->pop_back();
   CHECK(exit_code_of(report) == ExitCode::not_judged);
-  CHECK(Json::parse(json_report(report, {}))["verdict"] == "unevaluated");
+  CHECK(parse_json(json_report(report, {})).value()["verdict"] == "unevaluated");
   CHECK(text_report(report, {}).starts_with("unevaluated: 1 of 2 apps\n"));
   report.judgement.results = {};
   report.apps->pop_back();
@@ -75,7 +76,7 @@ TEST_CASE("report: JSON has only those fields of an app that are set") {
   Report report = repository_report();
   report.apps->front().manifest = yaml("{kind: Application}");
   report.apps->front().objects = Json::array();
-  const Json json = Json::parse(json_report(report, {}));
+  const Json json = parse_json(json_report(report, {})).value();
   CHECK(json["apps"][0] ==
         yaml("{id: root, name: root, kind: Application, namespace: argocd, wave: 0, verdict: admitted, "
              "gatedBy: nothing, manifest: {kind: Application}, objects: []}"));
@@ -201,14 +202,14 @@ results:
 }
 
 TEST_CASE("lists that are written one element at a time read as if they were whole") {
-  const Json long_list = Json::parse(R"([{"a": [1, {}], "b": "x\ny"}, 2])");
+  const Json long_list = parse_json(R"([{"a": [1, {}], "b": "x\ny"}, 2])").value();
   const Json none = Json::array();
   const auto same = [](const Json& element) { return element; };
   JsonText text;
   const auto frame_with = [](const Json& first, const Json& second) {
     return Json{{"runs", Json::array({Json{{"results", first}}})}, {"empty", second}, {"map", Json::object()}};
   };
-  const Json frame = frame_with(text.list(long_list, same), text.list(none, same));
+  const Json frame = frame_with(text.list(items_of(long_list), same), text.list(items_of(none), same));
   CHECK(text.write(frame) == to_json_text(frame_with(long_list, none), 2) + '\n');
 }
 

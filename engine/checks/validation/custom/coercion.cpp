@@ -11,8 +11,7 @@ enum class UnknownFields { pruned, kept };
 void prune_metadata(Json& metadata) {
   const ApiShape& shape = api_shape("meta.v1.ObjectMeta");
   if (metadata.is_object()) {
-    std::erase_if(metadata.get_ref<Json::object_t&>(),
-                  [&](const auto& member) { return shape.find(member.first) == nullptr; });
+    metadata.writable_members().erase_if([&](const auto& member) { return shape.find(member.first) == nullptr; });
   }
 }
 
@@ -33,7 +32,7 @@ class Pruner {
         path_.pop();
       }
     } else if (value.is_object() && (type == "object" || schema.is_null() || schema.contains("properties"))) {
-      prune_members(value.get_ref<Json::object_t&>(), schema, level, unknown);
+      prune_members(value.writable_members(), schema, level, unknown);
     }
     is_below_preserved_ = was_below_preserved;
   }
@@ -42,26 +41,27 @@ class Pruner {
 
  private:
   void prune_members(Json::object_t& members, const Json& schema, Level level, UnknownFields unknown) {
-    if (const auto metadata = members.find("metadata"); level == Level::resource && metadata != members.end()) {
-      prune_metadata(metadata->second);
+    if (Json* metadata = members.find("metadata"); level == Level::resource && metadata != nullptr) {
+      prune_metadata(*metadata);
     }
     const bool takes_any_key = !field(schema, "additionalProperties").is_null();
-    for (auto member = members.begin(); member != members.end();) {
-      const std::string& key = member->first;
+    members.erase_if([&](auto& member) {
+      const std::string& key = member.first;
       const Json& inner = member_schema(schema, key);
-      path_.push(key);
       const bool is_declared = !inner.is_null() || takes_any_key;
       if ((level == Level::resource && is_resource_key(key)) || (!is_declared && unknown == UnknownFields::kept)) {
-        ++member;
-      } else if (is_declared) {
-        prune(member++->second, inner, level_of(inner), UnknownFields::pruned);
+        return false;
+      }
+      path_.push(key);
+      if (is_declared) {
+        prune(member.second, inner, level_of(inner), UnknownFields::pruned);
       } else {
         pruned_.push_back({is_below_preserved_ ? Violation::Kind::wrong_value : Violation::Kind::always, path_,
                            schema::unknown_field_message(key, property_names(schema))});
-        member = members.erase(member);
       }
       path_.pop();
-    }
+      return !is_declared;
+    });
   }
 
   FieldPath path_;
@@ -76,11 +76,11 @@ bool is_unwanted_null(const Json& value, const Json& schema) {
 template <typename Visit>
 void change_children(Json& value, const Json& schema, Visit visit) {
   if (value.is_object()) {
-    for (auto& [key, member] : value.get_ref<Json::object_t&>()) {
+    for (auto& [key, member] : value.writable_members()) {
       visit(member, member_schema(schema, key));
     }
   } else if (value.is_array()) {
-    for (Json& item : value) {
+    for (Json& item : value.writable_items()) {
       visit(item, field(schema, "items"));
     }
   }
@@ -99,7 +99,7 @@ void drop_nulls(Json& value, const Json& schema) {
     return;
   }
   if (value.is_object()) {
-    std::erase_if(value.get_ref<Json::object_t&>(), [&](const auto& member) {
+    value.writable_members().erase_if([&](const auto& member) {
       const Json& inner = member_schema(schema, member.first);
       return is_unwanted_null(member.second, inner) && field(inner, "default").is_null();
     });
@@ -116,8 +116,8 @@ void set_defaults(Json& value, const Json& schema) {
   }
   if (value.is_object()) {
     for (const auto& [key, property] : members_at(schema, "properties")) {
-      if (const Json& fallback = field(property, "default"); !fallback.is_null()) {
-        value.emplace(key, fallback);
+      if (const Json& fallback = field(property, "default"); !fallback.is_null() && !value.contains(key)) {
+        value.set(key, fallback);
       }
     }
   }

@@ -4,6 +4,7 @@
 #include "engine/checks/validation/custom/definition.h"
 #include "engine/checks/validation/custom/rule_types.h"
 #include "engine/checks/validation/custom/values.h"
+#include "engine/document/json_parser.h"
 #include "engine/kube/api/model.h"
 
 namespace rendergate::validation::custom {
@@ -40,8 +41,11 @@ void check_keywords(const Field& schema) {
 }
 
 template <typename Visit>
-void visit_alternatives(const Field& schema, Visit visit) {
+void visit_alternatives(const Field& schema, Visit visit, std::string_view spared_junctor = "") {
   for (const std::string_view junctor : {"allOf", "anyOf", "oneOf"}) {
+    if (junctor == spared_junctor) {
+      continue;
+    }
     for (const Field alternative : schema[junctor].items()) {
       visit(alternative);
     }
@@ -53,20 +57,14 @@ void visit_alternatives(const Field& schema, Visit visit) {
 
 // The one use of types inside a junctor.
 bool spells_int_or_string(const Json& schema) {
-  static const Json kAlternatives = Json::parse(R"([{"type": "integer"}, {"type": "string"}])");
+  static const Json kAlternatives = parse_json(R"([{"type": "integer"}, {"type": "string"}])").value();
   return field(schema, "anyOf") == kAlternatives;
 }
 
 void check_alternative(const Field& alternative);
 
 void check_alternatives_of(const Field& schema) {
-  const Json::array_t& spelled =
-      spells_int_or_string(schema.json()) ? items_at(schema.json(), "anyOf") : items_of(null_json());
-  visit_alternatives(schema, [&](const Field& alternative) {
-    if (std::ranges::none_of(spelled, [&](const Json& each) { return &each == &alternative.json(); })) {
-      check_alternative(alternative);
-    }
-  });
+  visit_alternatives(schema, check_alternative, spells_int_or_string(schema.json()) ? "anyOf" : "");
 }
 
 // A schema inside allOf, anyOf, oneOf or not may only restrict values.

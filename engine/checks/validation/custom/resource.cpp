@@ -34,7 +34,7 @@ class ResourceCheck {
   // Validates the manifest, or what an apply makes of it.
   void run(Json object) {
     if (schema::is_sops_record(object, "sops") && member_schema(schema_, "sops").is_null()) {
-      erase_field(object, "sops");
+      object.erase("sops");
     }
     if (name_of(object).empty()) {
       ensure_field(object, "metadata", "name") =
@@ -129,7 +129,7 @@ class ResourceCheck {
     }
     set_defaults(object, schema_);
     if (!field(version_, "subresources", "status").is_null()) {
-      erase_field(object, "status");
+      object.erase("status");
     }
     return unknown;
   }
@@ -145,16 +145,16 @@ class ResourceCheck {
 
   void check_embedded_resource(const Json& value, Violations& violations) {
     schema::check_builtin_shape(submission_, path_ / "metadata", api_shape("meta.v1.ObjectMeta"), found_);
-    rules::Findings findings(value, release_, rules::Values::shown);
-    const rules::Field resource(findings);
-    resource["apiVersion"].required().must_be(an_api_version);
-    resource["kind"].required().must_be(a_kind_in_any_case);
-    const rules::Field metadata = resource["metadata"];
-    metadata["name"].unless_empty().must_be(rules::a_path_segment);
-    metadata["namespace"].unless_empty().must_be(rules::a_dns_label);
-    rules::check_labels(metadata["labels"]);
-    rules::check_annotations(metadata["annotations"]);
-    for (rules::Problem& problem : findings.take()) {
+    const auto check = [](const rules::Field& resource) {
+      resource["apiVersion"].required().must_be(an_api_version);
+      resource["kind"].required().must_be(a_kind_in_any_case);
+      const rules::Field metadata = resource["metadata"];
+      metadata["name"].unless_empty().must_be(rules::a_path_segment);
+      metadata["namespace"].unless_empty().must_be(rules::a_dns_label);
+      rules::check_labels(metadata["labels"]);
+      rules::check_annotations(metadata["annotations"]);
+    };
+    for (rules::Problem& problem : rules::find_problems(value, release_, rules::Values::shown, check)) {
       if (problem.weight != rules::Weight::warning) {
         violations.push_back({Violation::Kind::always, path_ / problem.path, std::move(problem.message)});
       }

@@ -1,6 +1,7 @@
 #include "engine/checks/validation/custom/rule_types.h"
 
 #include "engine/checks/validation/custom/typed_values.h"
+#include "engine/document/json_parser.h"
 #include "engine/expr/cel/parser.h"
 
 namespace rendergate::validation::custom {
@@ -48,8 +49,9 @@ Inferred inferred_from(const Json& schema) { return inferred_from(schema, level_
 
 // All that a rule can see of a resource without its schema saying so.
 const Json& implicit_fields() {
-  static const Json kFields = Json::parse(R"({"apiVersion": {"type": "string"}, "kind": {"type": "string"}, "metadata":
-      {"type": "object", "properties": {"name": {"type": "string"}, "generateName": {"type": "string"}}}})");
+  static const Json kFields = parse_json(R"({"apiVersion": {"type": "string"}, "kind": {"type": "string"}, "metadata":
+      {"type": "object", "properties": {"name": {"type": "string"}, "generateName": {"type": "string"}}}})")
+                                  .value();
   return kFields;
 }
 

@@ -98,14 +98,14 @@ Value typed_value(const Json& value, const Json& schema, Level level) {
 
 Json in_order_of(const Json& value, Json old, const Json& schema) {
   if (old.is_object()) {
-    for (auto& [key, member] : old.get_ref<Json::object_t&>()) {
+    for (auto& [key, member] : old.writable_members()) {
       member = in_order_of(field(value, key), std::move(member), member_schema(schema, key));
     }
   }
   if (!old.is_array() || !value.is_array()) {
     return old;
   }
-  auto& items = old.get_ref<Json::array_t&>();
+  auto& items = old.writable_items();
   if (items.size() == value.size() && one_of(text_at(schema, kListType), {"set", "map"})) {
     std::multimap<std::string, const Json*> by_identity;
     for (const Json& item : items) {

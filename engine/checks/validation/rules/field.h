@@ -117,6 +117,14 @@ class Field {
   std::array<std::string_view, 4> absent_keys_{};
 };
 
+// What `rules`, a function of a Field, find wrong with the object.
+template <typename Rules>
+std::vector<Problem> find_problems(const Json& object, KubeVersion version, Values values, Rules rules) {
+  Findings findings(object, version, values);
+  rules(Field(findings));
+  return findings.may_mistake_places() ? find_problems(object.unshared(), version, values, rules) : findings.take();
+}
+
 template <typename Position>
 class Field::Children {
  public:

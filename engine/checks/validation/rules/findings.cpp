@@ -2,15 +2,18 @@
 
 namespace rendergate::validation::rules {
 
+void Findings::link(const Json& child, Link to_parent) {
+  has_shared_parts_ = !links_.emplace(&child, to_parent).second || has_shared_parts_;
+  link_children(child);
+}
+
 void Findings::link_children(const Json& parent) {
   for (const auto& [key, member] : members_of(parent)) {
-    links_.emplace(&member, Link{&parent, &key, 0});
-    link_children(member);
+    link(member, {&parent, &key, 0});
   }
   std::size_t index = 0;
   for (const Json& item : items_of(parent)) {
-    links_.emplace(&item, Link{&parent, nullptr, index++});
-    link_children(item);
+    link(item, {&parent, nullptr, index++});
   }
 }
 

@@ -44,6 +44,9 @@ class Findings {
   // Keeps only the first problem at each path, since the others tend to follow from it.
   void add(Problem problem);
   std::size_t count() const { return problems_.size(); }
+
+  // Whether a path may be wrong, since the root has one list or map at several places.
+  bool may_mistake_places() const { return has_shared_parts_; }
   std::vector<Problem> take() { return std::move(problems_); }
 
  private:
@@ -53,12 +56,14 @@ class Findings {
     std::size_t index;
   };
 
+  void link(const Json& child, Link to_parent);
   void link_children(const Json& parent);
 
   const Json* root_;
   KubeVersion version_;
   Values values_;
   std::unordered_map<const Json*, Link> links_;
+  bool has_shared_parts_ = false;
   std::map<FieldPath, std::size_t> positions_;
   std::vector<Problem> problems_;
 };

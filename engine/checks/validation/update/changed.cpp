@@ -14,7 +14,7 @@ struct Difference {
 bool is_as_if_absent(const Json& value, std::string_view key) {
   if (value.is_object()) {
     return one_of(key, {"metadata", "labels", "annotations", "matchLabels", "parameters", "preference"}) &&
-           std::all_of(value.begin(), value.end(), [](const Json& member) { return member.empty(); });
+           !any_child(value, [](const Json& member) { return !member.empty(); });
   }
   if (value.is_string()) {
     return text_of(value).empty() && !one_of(key, {"storageClassName", "volumeAttributesClassName", "apiGroup"});
@@ -79,7 +79,7 @@ std::string describe_change(const Difference& difference, const Field& now, std:
 
 void erase_fields(Json& object, Words keys) {
   for (const std::string_view key : keys) {
-    erase_field(object, key);
+    object.erase(key);
   }
 }
 

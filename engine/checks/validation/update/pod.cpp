@@ -11,7 +11,7 @@ namespace {
 constexpr std::string_view kAppArmorAnnotation = "container.apparmor.security.beta.kubernetes.io/";
 
 Json without_seconds(Json toleration) {
-  erase_field(toleration, "tolerationSeconds");
+  toleration.erase("tolerationSeconds");
   return toleration;
 }
 
@@ -53,8 +53,8 @@ void accept_narrower_placement(Json& now, Json& before) {
     erase_node_affinity(before);
   }
   if (std::ranges::includes(members_at(now, "spec", "nodeSelector"), members_at(before, "spec", "nodeSelector"))) {
-    erase_field(now["spec"], "nodeSelector");
-    erase_field(before["spec"], "nodeSelector");
+    now["spec"].erase("nodeSelector");
+    before["spec"].erase("nodeSelector");
   }
 }
 
@@ -71,7 +71,7 @@ void accept_new_images(Json::array_t& now, Json::array_t& before) {
 // The API server copies a container's AppArmor annotation into its securityContext, which is then there in any case.
 void add_contexts_for_app_armor(Json& pod) {
   const Json annotations = annotations_of(pod);
-  for_each_container(ensure_field(pod, "spec"), [&](Json& container) {
+  change_each_container(ensure_field(pod, "spec"), [&](Json& container) {
     if (annotations.contains(concat(kAppArmorAnnotation, text_at(container, "name")))) {
       set_default(container, "securityContext", Json::object());
     }
@@ -95,13 +95,13 @@ bool has_label_keys_in_affinity(const Json& pod) {
 }
 
 void drop_fields_before_1_35(Json& container) {
-  erase_field(container, "restartPolicyRules");
+  container.erase("restartPolicyRules");
   if (text_at(container, "restartPolicy") != "Always") {
-    erase_field(container, "restartPolicy");
+    container.erase("restartPolicy");
   }
   for (Json& variable : ensure_list(ensure_field(container, "env"))) {
-    if (Json* source = find_field(variable, "valueFrom")) {
-      erase_field(*source, "fileKeyRef");
+    if (Json* source = find_writable_field(variable, "valueFrom")) {
+      source->erase("fileKeyRef");
     }
   }
 }
@@ -110,28 +110,28 @@ void drop_fields_before_1_35(Json& container) {
 
 void erase_node_affinity(Json& pod) {
   Json& affinity = ensure_field(pod, "spec", "affinity");
-  erase_field(affinity, "nodeAffinity");
+  affinity.erase("nodeAffinity");
   if (affinity.empty()) {
-    erase_field(pod["spec"], "affinity");
+    pod["spec"].erase("affinity");
   }
 }
 
 void drop_disabled_fields(Json& pod_spec, KubeVersion version) {
-  for_each_container(pod_spec, [](Json& container) {
-    if (Json* hooks = find_field(container, "lifecycle"); hooks != nullptr && hooks->contains("stopSignal")) {
-      erase_field(*hooks, "stopSignal");
+  change_each_container(pod_spec, [&](Json& container) {
+    if (Json* hooks = find_writable_field(container, "lifecycle"); hooks != nullptr && hooks->contains("stopSignal")) {
+      hooks->erase("stopSignal");
       if (hooks->empty()) {
-        erase_field(container, "lifecycle");
+        container.erase("lifecycle");
       }
     }
   });
   if (version.minor >= 35) {
     return;
   }
-  erase_field(pod_spec, "hostnameOverride");
-  for_each_container(pod_spec, drop_fields_before_1_35);
+  pod_spec.erase("hostnameOverride");
+  change_each_container(pod_spec, drop_fields_before_1_35);
   for (Json& container : ensure_list(ensure_field(pod_spec, "containers"))) {
-    erase_field(container, "restartPolicy");
+    container.erase("restartPolicy");
   }
   std::erase_if(ensure_list(ensure_field(pod_spec, "volumes")),
                 [](const Json& volume) { return volume.contains("image"); });

@@ -49,7 +49,7 @@ void prepare_claim_update(Json& now, Json& before) {
   for (Json* side : {&now, &before}) {
     Json& spec = ensure_field(*side, "spec");
     if (!text_at(spec, "dataSourceRef", "namespace").empty()) {
-      erase_field(spec, "dataSourceRef");
+      spec.erase("dataSourceRef");
     }
     set_default(spec, "dataSource", field(spec, "dataSourceRef"));
     set_default(spec, "dataSourceRef", field(spec, "dataSource"));
@@ -80,9 +80,9 @@ void check_claim_update(const Update& update) {
 }
 
 void prepare_volume_update(Json& now, Json& before) {
-  if (Json* csi = find_field(ensure_field(now, "spec"), "csi");
+  if (Json* csi = find_writable_field(ensure_field(now, "spec"), "csi");
       csi != nullptr && field(before, "spec", "csi", "controllerExpandSecretRef").is_null()) {
-    erase_field(*csi, "controllerExpandSecretRef");
+    csi->erase("controllerExpandSecretRef");
   }
 }
 

@@ -14,10 +14,11 @@ Json distinguished_name(const Der& name) {
                                   {"2.5.4.8", "Province"},      {"2.5.4.9", "StreetAddress"},
                                   {"2.5.4.10", "Organization"}, {"2.5.4.11", "OrganizationalUnit"},
                                   {"2.5.4.17", "PostalCode"}};
-  Json fields = {{"CommonName", ""}, {"SerialNumber", ""}, {"Names", nullptr}, {"ExtraNames", nullptr}};
+  Json fields;
   for (const auto& [id, key] : known) {
-    fields.emplace(key, nullptr);
+    fields.set(key, nullptr);
   }
+  set_fields(fields, {{"CommonName", ""}, {"SerialNumber", ""}, {"Names", nullptr}, {"ExtraNames", nullptr}});
   for (const Der& set : name.children()) {
     for (const Der& attribute : set.children()) {
       const std::string value = attribute[1].text();
@@ -73,21 +74,22 @@ Json certificate_fields(const Der& whole) {
   const std::size_t first = body[0].context() == 0 ? 1 : 0;
   const Der last = body.children().back();
   Json fields = signed_fields(whole, body[first + 4], body[first + 5]);
-  fields.update(extension_fields(last.context() == 3 ? last[0] : Der()));
-  fields.update({{"Version", first == 0 ? 1 : integer_of(body[0][0].number()) + 1},
-                 {"SerialNumber", body[first].number()},
-                 {"Issuer", distinguished_name(body[first + 2])},
-                 {"RawIssuer", base64_encode(body[first + 2].raw)},
-                 {"NotBefore", body[first + 3][0].rfc3339()},
-                 {"NotAfter", body[first + 3][1].rfc3339()},
-                 {"RawTBSCertificate", base64_encode(body.raw)}});
+  set_fields(fields, extension_fields(last.context() == 3 ? last[0] : Der()));
+  set_fields(fields, {{"Version", first == 0 ? 1 : integer_of(body[0][0].number()) + 1},
+                      {"SerialNumber", body[first].number()},
+                      {"Issuer", distinguished_name(body[first + 2])},
+                      {"RawIssuer", base64_encode(body[first + 2].raw)},
+                      {"NotBefore", body[first + 3][0].rfc3339()},
+                      {"NotAfter", body[first + 3][1].rfc3339()},
+                      {"RawTBSCertificate", base64_encode(body.raw)}});
   return fields;
 }
 
 Json request_fields(const Der& whole) {
   const Der body = whole[0];
   Json fields = signed_fields(whole, body[1], body[2]);
-  fields.update(
+  set_fields(
+      fields,
       {{"Version", body[0].number()}, {"RawTBSCertificateRequest", base64_encode(body.raw)}, {"Attributes", nullptr}});
   Der extensions;
   for (const Der& attribute : body[3].children()) {

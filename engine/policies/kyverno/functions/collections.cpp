@@ -7,11 +7,17 @@ namespace {
 Json list_entries(const Call& call) {
   call.budget.require(call[0].size() * (8 * kValueCost + call.text(1).size() + call.text(2).size()));
   Json entries = Json::array();
-  for (const auto& item : call[0].items()) {
+  const auto add = [&](Json key, const Json& value) {
     Json entry;
-    entry[call.text(1)] = call[0].is_array() ? Json(static_cast<std::int64_t>(entries.size())) : Json(item.key());
-    entry[call.text(2)] = item.value();
+    entry.set(call.text(1), std::move(key));
+    entry.set(call.text(2), value);
     entries.push_back(std::move(entry));
+  };
+  for (const Json& item : items_of(call[0])) {
+    add(std::ssize(items_of(entries)), item);
+  }
+  for (const auto& [key, member] : members_of(call[0])) {
+    add(key, member);
   }
   return entries;
 }

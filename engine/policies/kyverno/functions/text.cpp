@@ -59,7 +59,7 @@ Json split_text(const Call& call) {
   if (!call.text(1).empty()) {
     const std::vector<std::string_view> parts = split(call.text(0), call.text(1));
     call.budget.require(parts.size() * kPartCost);
-    return parts;
+    return Json::array_t(parts.begin(), parts.end());
   }
   call.budget.require(call.text(0).size() * kPartCost);
   Json characters = Json::array();

@@ -9,9 +9,9 @@ using cel::Value;
 // An element may be a whole list, as `resource.List` gives it.
 Json::array_t without_list_objects(const Json& elements) {
   Json::array_t objects;
-  for (const Json& element : elements) {
+  for (const Json& element : items_of(elements)) {
     if (const Json& items = field(element, "items"); items.is_array()) {
-      objects.insert(objects.end(), items.begin(), items.end());
+      objects.insert(objects.end(), items_of(items).begin(), items_of(items).end());
     } else {
       objects.push_back(element);
     }
@@ -59,12 +59,12 @@ bool is_complete_object(const Json& object) {
 Json object_placed_in(Json object, const std::string& namespace_name, const Cluster& cluster) {
   Json& metadata = ensure_field(object, "metadata");
   for (const std::string_view key : {"uid", "resourceVersion", "creationTimestamp", "managedFields", "selfLink"}) {
-    erase_field(metadata, key);
+    metadata.erase(key);
   }
   if (!one_of(text_at(metadata, "namespace"), {"", namespace_name})) {
-    erase_field(metadata, "ownerReferences");
+    metadata.erase("ownerReferences");
   }
-  erase_field(metadata, "namespace");
+  metadata.erase("namespace");
   if (!namespace_name.empty() && cluster.kind_info(group_kind_of(object)).namespaced) {
     ensure_field(metadata, "namespace") = namespace_name;
   }

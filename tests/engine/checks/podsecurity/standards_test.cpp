@@ -22,8 +22,8 @@ spec:
   securityContext: {runAsNonRoot: true, seccompProfile: {type: RuntimeDefault}}
   containers: [{name: a, image: app, securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}}]
 )");
-  pod["spec"]["containers"][0].merge_patch(yaml("{" + container + "}"));
-  pod["spec"].merge_patch(yaml("{" + spec + "}"));
+  apply_merge_patch(pod["spec"]["containers"][0], yaml("{" + container + "}"));
+  apply_merge_patch(pod["spec"], yaml("{" + spec + "}"));
   return pod;
 }
 

@@ -3,6 +3,7 @@
 #include <doctest/doctest.h>
 
 #include "engine/base/unevaluated.h"
+#include "engine/document/json_parser.h"
 
 namespace rendergate::cel {
 namespace {
@@ -18,8 +19,9 @@ class PodActivation final : public Activation {
   }
 
  private:
-  Json pod_ = Json::parse(R"({"metadata": {"namespace": "shop", "labels": {"a-b": "x", "c.d/e": "y", "f__g": "z"}},
-    "spec": {"containers": [{"name": "web", "ports": [80]}, {"name": "log"}]}})");
+  Json pod_ = parse_json(R"({"metadata": {"namespace": "shop", "labels": {"a-b": "x", "c.d/e": "y", "f__g": "z"}},
+    "spec": {"containers": [{"name": "web", "ports": [80]}, {"name": "log"}]}})")
+                  .value();
 };
 
 // The result as JSON, or the message of whatever went wrong.

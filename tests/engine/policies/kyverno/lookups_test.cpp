@@ -32,7 +32,7 @@ constexpr const char* kLookupRender = R"(
 )";
 
 std::string lookup_summary(const Json& answer) {
-  if (answer.is_primitive()) {
+  if (!answer.is_structured()) {
     return to_json_text(answer);
   }
   if (!answer.is_array() && !answer.contains("items")) {
@@ -47,12 +47,12 @@ std::string lookup_summary(const Json& answer) {
 // A path, or the name of a global entry.
 std::string look_up(std::string_view what, bool complete, LookupNotes& notes) {
   Cluster given({}, complete);
-  for (const Json& fact : yaml(kLookupFacts)) {
+  for (const Json& fact : yaml_list(kLookupFacts)) {
     given.add(fact);
   }
   Cluster cluster = Cluster::above(given);
   const Json render = yaml(kLookupRender);
-  for (const Json& object : render) {
+  for (const Json& object : items_of(render)) {
     cluster.add(object, "shop");
   }
   const Request request{.object = &render[0], .cluster = &cluster, .user = nullptr, .namespace_name = "shop"};
@@ -71,7 +71,7 @@ std::string look_up(std::string_view what, bool complete, LookupNotes& notes) {
 TEST_CASE("requests share a list, but none sees the object that it creates") {
   Cluster cluster({}, true);
   const Json render = yaml(kLookupRender);
-  for (const Json& object : render) {
+  for (const Json& object : items_of(render)) {
     cluster.add(object, "shop");
   }
   LookupNotes notes;

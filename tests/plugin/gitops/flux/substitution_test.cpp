@@ -49,7 +49,7 @@ data:
   }
 
   Json data_of(const std::string& post_build, const std::string& data) const {
-    return substituted(post_build, data).documents.at(0).value.at("data");
+    return substituted(post_build, data).documents.at(0).value["data"];
   }
 
   static Document owner(const std::string& kind, const std::string& spec) {
@@ -79,7 +79,7 @@ TEST_CASE("a substituted value is read as YAML unless Go would have quoted its p
 TEST_CASE("variables that are unset or encrypted give warnings") {
   const Render render = KnownObjects().substituted("{substituteFrom: [{kind: Secret, name: closed}]}",
                                                    "['a${none}', 'app.${host}', '${key}', '${other:=x}']");
-  CHECK(render.documents.at(0).value.at("data") == yaml("[a, app.sops-encrypted, sops-encrypted, x]"));
+  CHECK(render.documents.at(0).value["data"] == yaml("[a, app.sops-encrypted, sops-encrypted, x]"));
   REQUIRE(render.warnings.size() == 3);
   CHECK(render.warnings[0] ==
         "test.yaml:1: Thing t uses ${none}, which has no value and no default; Flux puts in an empty string");
@@ -90,7 +90,7 @@ TEST_CASE("variables that are unset or encrypted give warnings") {
 
 TEST_CASE("with no variables nothing is substituted") {
   const Render render = KnownObjects().substituted("{}", "['${a}', '${b:=x}']");
-  CHECK(render.documents.at(0).value.at("data") == yaml("['${a}', '${b:=x}']"));
+  CHECK(render.documents.at(0).value["data"] == yaml("['${a}', '${b:=x}']"));
   CHECK(render.warnings == Strings{"test.yaml:1: Thing t uses ${a}, which has no value and no default; postBuild gives "
                                    "no variables, so Flux leaves it as it is"});
 }

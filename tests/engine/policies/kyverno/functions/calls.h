@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/document/json_parser.h"
 #include "engine/expr/jmespath/callee.h"
 #include "engine/policies/kyverno/functions/library.h"
 #include "tests/support/yaml.h"
@@ -20,7 +21,8 @@ inline Json call_function(const Json& words, const Options& options = {}) {
 
 // Each row is a call and its result, or "error".
 inline void check_calls(std::string_view table) {
-  for (const Json& row : Json::parse(table)) {
+  const Json rows = parse_json(table).value();
+  for (const Json& row : items_of(rows)) {
     CAPTURE(row);
     if (row[1] == "error") {
       CHECK_THROWS_AS(call_function(row[0]), EvaluationError);

@@ -46,7 +46,8 @@ IEpgVS/OX6ZSX3XpFGZfsbc+5mmk1u7/cIEfIb3fMTkJ
 void check_decoded(std::string_view pem, const Json& expected) {
   const Json decoded = call_function({"x509_decode", pem});
   for (const auto& [key, value] : members_of(expected)) {
-    CHECK(decoded.at(key) == value);
+    CHECK(decoded.contains(key));
+    CHECK(decoded[key] == value);
   }
 }
 

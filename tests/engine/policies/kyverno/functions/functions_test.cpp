@@ -167,7 +167,7 @@ TEST_CASE("the reference functions give what Kyverno 1.17 gives") {
 
 TEST_CASE("functions that are not repeatable need a reading of the clock") {
   const Options options{.now = std::chrono::sys_days(std::chrono::year(2024) / 3 / 1)};
-  for (const Json& row : yaml(R"(
+  for (const Json& row : yaml_list(R"(
 - [[time_now], "2024-03-01T00:00:00Z"]
 - [[time_now_utc], "2024-03-01T00:00:00Z"]
 - [[time_since, "", "2024-02-29T00:00:00Z", ""], 24h0m0s]
@@ -197,7 +197,7 @@ TEST_CASE("a URL with a host name is unevaluated") {
 }
 
 TEST_CASE("a function's error does not show its arguments") {
-  for (const Json& row : yaml(R"yaml(
+  for (const Json& row : yaml_list(R"yaml(
 - [[regex_match, "(hunter2", a], "invalid regular expression: missing )"]
 - [[parse_yaml, "*hunter2"], argument 1 is not YAML]
 - [[time_utc, hunter2], argument 1 is not an RFC 3339 time]

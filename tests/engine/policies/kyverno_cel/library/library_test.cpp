@@ -22,7 +22,7 @@ struct LibraryRun {
   // JSON, an error's message, or the reason why it is unevaluated.
   std::string result(const std::string& expression) {
     Cluster cluster({}, complete);
-    for (const Json& fact : yaml(kLibraryFacts)) {
+    for (const Json& fact : yaml_list(kLibraryFacts)) {
       cluster.add(fact);
     }
     const Json pod = yaml("{apiVersion: v1, kind: Pod, metadata: {name: p, namespace: shop}}");
