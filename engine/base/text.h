@@ -1,8 +1,10 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <concepts>
 #include <cstdint>
+#include <cstring>
 #include <functional>
 #include <map>
 #include <optional>
@@ -48,9 +50,63 @@ bool contains(const Range& range, const Value& value) {
   return std::find(std::begin(range), std::end(range), value) != std::end(range);
 }
 
-inline bool one_of(std::string_view text, std::initializer_list<std::string_view> choices) {
-  return contains(choices, text);
+// The same as ==, but without a call of memcmp, which is most of the cost for texts as short as keys.
+inline bool is_same_text(std::string_view left, std::string_view right) {
+  constexpr std::size_t kWord = 4;
+  const auto agree_at = [&](std::size_t at) { return std::memcmp(&left[at], &right[at], kWord) == 0; };
+  const std::size_t size = left.size();
+  if (size != right.size()) {
+    return false;
+  }
+  if (size < kWord) {
+    return size == 0 || (left[0] == right[0] && left[size / 2] == right[size / 2] && left.back() == right.back());
+  }
+  for (std::size_t at = 0; at + kWord < size; at += kWord) {
+    if (!agree_at(at)) {
+      return false;
+    }
+  }
+  return agree_at(size - kWord);
 }
+
+inline bool one_of(std::string_view text, std::initializer_list<std::string_view> choices) {
+  for (const std::string_view choice : choices) {
+    if (is_same_text(text, choice)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+// A set of bytes, for loops over every character of a text.
+class CharacterSet {
+ public:
+  constexpr explicit CharacterSet(std::string_view characters) {
+    for (const char c : characters) {
+      members_[static_cast<unsigned char>(c)] = true;
+    }
+  }
+
+  // This set and some more characters.
+  constexpr CharacterSet operator+(std::string_view characters) const {
+    CharacterSet both = *this;
+    for (const char c : characters) {
+      both.members_[static_cast<unsigned char>(c)] = true;
+    }
+    return both;
+  }
+
+  bool has(char c) const { return members_[static_cast<unsigned char>(c)]; }
+  bool has_all(std::string_view text) const {
+    return std::all_of(text.begin(), text.end(), [this](char c) { return has(c); });
+  }
+
+ private:
+  std::array<bool, 256> members_{};
+};
+
+inline constexpr CharacterSet kLowerCaseAndDigits("abcdefghijklmnopqrstuvwxyz0123456789");
+inline constexpr CharacterSet kLettersAndDigits = kLowerCaseAndDigits + "ABCDEFGHIJKLMNOPQRSTUVWXYZ";
 
 inline bool has_substring(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;

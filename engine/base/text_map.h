@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 #include <list>
 #include <memory>
@@ -9,6 +8,8 @@
 #include <string>
 #include <string_view>
 #include <utility>
+
+#include "engine/base/text.h"
 
 namespace rendergate {
 
@@ -78,7 +79,7 @@ class TextMap {
 
  private:
   // A longer map is searched through an index, so that building one is not quadratic.
-  static constexpr std::size_t kLongestScanned = 32;
+  static constexpr std::size_t kLongestScanned = 48;
 
   struct ByKey {
     using is_transparent = void;
@@ -108,12 +109,18 @@ class TextMap {
 
   const_iterator position_of(std::string_view key) const {
     if (index_) {
-      const auto indexed = index_->find(key);
-      return indexed != index_->end() ? *indexed : end();
+      return indexed_position_of(key);
     }
-    return std::find_if(begin(), end(), [&](const value_type& entry) {
-      return entry.first.size() == key.size() && (key.empty() || entry.first[0] == key[0]) && entry.first == key;
-    });
+    auto entry = begin();
+    while (entry != end() && !is_same_text(entry->first, key)) {
+      ++entry;
+    }
+    return entry;
+  }
+
+  [[gnu::noinline]] const_iterator indexed_position_of(std::string_view key) const {
+    const auto indexed = index_->find(key);
+    return indexed != index_->end() ? *indexed : end();
   }
 
   const_iterator place_for(std::string_view key) const {

@@ -1,6 +1,7 @@
 #include "engine/document/common_yaml.h"
 
 #include <cmath>
+#include <forward_list>
 
 #include "engine/base/limits.h"
 #include "engine/base/unicode.h"
@@ -50,6 +51,9 @@ class CommonYamlReader {
       next_line();
     }
     find_content();
+    constexpr std::size_t kUsualBytesPerValue = 16;
+    constexpr std::size_t kMostReserved = 4096;
+    lines_->reserve(std::min(rest().size() / kUsualBytesPerValue, kMostReserved));
     Document document{.source = {file, line_, lines_}};
     if (column_ != kEnd) {
       document.value = read_block(LineTable::kRoot, 1);
@@ -77,9 +81,11 @@ class CommonYamlReader {
   }
 
   void skip_spaces() {
-    while (*at_ == ' ') {
-      ++at_;
+    const char* at = at_;
+    while (*at == ' ') {
+      ++at;
     }
+    at_ = at;
   }
 
   void next_line() {
@@ -119,15 +125,16 @@ class CommonYamlReader {
   bool at_quote() const { return *at_ == '"' || *at_ == '\''; }
 
   bool at_plain() const {
-    constexpr std::string_view kIndicators = "\n?:,[]{}#&*!|>'\"%@`";
-    return is_letter(*at_) || (!contains(kIndicators, *at_) && !at_list_item());
+    static constexpr CharacterSet kIndicators("\n?:,[]{}#&*!|>'\"%@`");
+    return !kIndicators.has(*at_) && !at_list_item();
   }
 
   // Up to the end of the line, a comment or the colon of a key, without the spaces before that.
   std::string_view scan_plain() {
     const char* start = at_;
     const char* at = start;
-    while (*at != '\n' && (*at != ':' || !is_gap(at[1])) && (*at != '#' || at[-1] != ' ')) {
+    static constexpr CharacterSet kMayEnd("\n:#");
+    while (!kMayEnd.has(*at) || (*at == ':' && !is_gap(at[1])) || (*at == '#' && at[-1] != ' ')) {
       ++at;
     }
     at_ = at;
@@ -170,7 +177,7 @@ class CommonYamlReader {
   }
 
   Json typed(std::string_view plain) {
-    std::optional<Json> value = resolve_plain_scalar(plain);
+    std::optional<Json> value = may_be_other_than_string(plain) ? resolve_plain_scalar(plain) : std::nullopt;
     if (!value) {
       return plain;
     }
@@ -180,8 +187,9 @@ class CommonYamlReader {
     return std::isfinite(value->get<double>()) ? json_number(value->get<double>()) : decline();
   }
 
-  // Leaves the reader after the colon, or where it was if no key of plain text stands here.
-  std::optional<std::string> scan_key(bool in_flow) {
+  // Leaves the reader after the colon, or where it was if no key of plain text stands here. The key is valid
+  // as long as the reader.
+  std::optional<std::string_view> scan_key(bool in_flow) {
     // YAML looks only 1024 characters ahead for the colon.
     constexpr std::ptrdiff_t kLongestKey = 1000;
     const char* start = at_;
@@ -189,12 +197,13 @@ class CommonYamlReader {
     if (!quoted && !at_plain()) {
       return std::nullopt;
     }
-    std::string key = quoted ? scan_quoted() : std::string(in_flow ? scan_plain_in_flow() : scan_plain());
+    const std::string_view key =
+        quoted ? quoted_keys_.emplace_front(scan_quoted()) : (in_flow ? scan_plain_in_flow() : scan_plain());
     if (declined_) {
       return std::nullopt;
     }
     if (*at_ != ':' || !is_gap(at_[1]) || at_ - start > kLongestKey ||
-        (!quoted && (key == "<<" || resolve_plain_scalar(key)))) {
+        (!quoted && may_be_other_than_string(key) && (key == "<<" || resolve_plain_scalar(key)))) {
       at_ = start;
       return std::nullopt;
     }
@@ -209,7 +218,7 @@ class CommonYamlReader {
     return at_list_item() ? read_list(place, depth) : read_map(scan_key(false), place, depth);
   }
 
-  Json read_map(std::optional<std::string> key, Place place, std::size_t depth) {
+  Json read_map(std::optional<std::string_view> key, Place place, std::size_t depth) {
     const std::ptrdiff_t column = column_;
     Json::object_t members;
     for (; key && !members.contains(*key); key = scan_key(false)) {
@@ -246,8 +255,8 @@ class CommonYamlReader {
       lines_->add(item, line_);
       if (at_list_item()) {
         items.push_back(read_block(item, depth + 1));
-      } else if (std::optional<std::string> key = scan_key(false)) {
-        items.push_back(read_map(std::move(key), item, depth + 1));
+      } else if (const auto key = scan_key(false)) {
+        items.push_back(read_map(key, item, depth + 1));
       } else {
         items.push_back(read_inline(column, item, depth + 1));
       }
@@ -331,7 +340,7 @@ class CommonYamlReader {
     Json collection = closer == ']' ? Json::array() : Json::object();
     skip_spaces();
     for (bool more = *at_ != closer; more;) {
-      const std::optional<std::string> key = closer == '}' ? scan_key(true) : std::nullopt;
+      const std::optional<std::string_view> key = closer == '}' ? scan_key(true) : std::nullopt;
       if (closer == '}' && (!key || collection.contains(*key))) {
         return decline();
       }
@@ -362,6 +371,7 @@ class CommonYamlReader {
   // Where the text that is being read starts on its line.
   std::ptrdiff_t column_ = kEnd;
   bool declined_ = false;
+  std::forward_list<std::string> quoted_keys_;
   std::shared_ptr<LineTable> lines_ = std::make_shared<LineTable>();
 };
 

@@ -21,6 +21,7 @@ class LineTable {
   static Place child(Place parent, std::size_t index);
   static Place child_at(Place parent, const FieldPath::Step& step);
 
+  void reserve(std::size_t values) { lines_.reserve(values); }
   void add(Place place, int line) { lines_.emplace_back(place, line); }
 
   // Prepares the table for line_of(). Nothing may be added afterwards.

@@ -139,22 +139,6 @@ bool Json::is_copy_of(const Json& other) const {
   return type_ == other.type_ && (has_box() ? held_.box == other.held_.box : equals(other));
 }
 
-Json Json::unshared() const {
-  if (is_array()) {
-    array_t items = content<array_t>();
-    std::ranges::transform(items, items.begin(), &Json::unshared);
-    return items;
-  }
-  if (is_object()) {
-    object_t members;
-    for (const auto& [key, member] : content<object_t>()) {
-      members.add(key, member.unshared());
-    }
-    return members;
-  }
-  return *this;
-}
-
 bool Json::equals(const Json& other) const {
   if (type_ != other.type_ || !has_box()) {
     return std::is_eq(compare(other));

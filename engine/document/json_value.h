@@ -151,9 +151,6 @@ class Json {
   // Whether the two are known to be equal without a look inside: the same scalar, or copies that still share.
   bool is_copy_of(const Json& other) const;
 
-  // An equal value that shares no list or map, neither with this one nor between its own parts.
-  Json unshared() const;
-
   // Numbers compare by value. Other types are ordered: null, boolean, number, map, list, text.
   friend bool operator==(const Json& left, const Json& right) { return left.equals(right); }
   friend std::partial_ordering operator<=>(const Json& left, const Json& right) { return left.compare(right); }

@@ -3,7 +3,6 @@
 #include <stdexcept>
 
 #include "engine/document/cursor.h"
-#include "engine/document/yaml_scalar.h"
 
 namespace rendergate {
 namespace {
@@ -160,10 +159,6 @@ void Schema::define(Type& type, std::string_view fields) {
       FieldType& field_type = type.fields[words[0]];
       field_type.keeps_zero = words.at(1).starts_with('*');
       field_type.type = parse_type(words[1].substr(field_type.keeps_zero ? 1 : 0));
-      if (words.size() > 2) {
-        const std::string_view fallback = words[2].substr(1);
-        field_type.fallback = fallback == "{}" ? Json::object() : resolve_plain_scalar(fallback).value_or(fallback);
-      }
     }
   }
 }

@@ -12,13 +12,12 @@ namespace rendergate {
 
 struct Type;
 
-// One field of an object type, with its default.
+// One field of an object type.
 struct FieldType {
   const Type* type = nullptr;
 
   // Whether false, 0, "" and empty lists survive a trip through the API server, as they do in a Go pointer.
   bool keeps_zero = false;
-  Json fallback;
 };
 
 // The shape of a value, and how a patch merges into it. Types belong to their Schema, which must outlive them.
@@ -42,6 +41,10 @@ struct Type {
   TextMap<FieldType> fields;
   bool open = false;
 
+  // Of an object: the fixed defaults of its fields, and what then sets those that depend on other fields, if any do.
+  Json::object_t defaults;
+  void (*set_computed_defaults)(Json& object) = nullptr;
+
   // The type of anything that is not described.
   static const Type& any();
 
@@ -49,7 +52,7 @@ struct Type {
   const Type& item() const { return form == Form::list ? *element : any(); }
 };
 
-// Object types, written as `Name: field type, field type =default, ...;`. A type is a name, `string`, `bool`, `int`,
+// Object types, written as `Name: field type, field type, ...;`. A type is a name, `string`, `bool`, `int`,
 // `quantity`, `intstr`, `any`, `(One|Two)`, `{}T` for a map, `[]T` for a list, `[key+key]T` for a list that merges and
 // `[+]T` for a set. `*T` keeps zero values. In place of a field, `...` makes the type open and `<Other` includes
 // another.

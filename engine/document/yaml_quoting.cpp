@@ -1,7 +1,5 @@
 #include "engine/document/yaml_quoting.h"
 
-#include <array>
-
 #include "engine/base/error.h"
 #include "engine/base/unicode.h"
 #include "engine/document/yaml_scalar.h"
@@ -27,15 +25,9 @@ char32_t next_character(std::string_view text, std::size_t& at) {
 
 // Nearly every string is one such word, which is plain unless it looks like another type.
 bool is_simple_word(std::string_view text) {
-  static constexpr auto kSimple = [] {
-    std::array<bool, 256> simple{};
-    for (const char c : std::string_view("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./")) {
-      simple[static_cast<unsigned char>(c)] = true;
-    }
-    return simple;
-  }();
-  return !text.empty() && text[0] != '-' && text[0] != '.' &&
-         std::ranges::all_of(text, [](unsigned char c) { return kSimple[c]; });
+  static constexpr CharacterSet kInside = kLettersAndDigits + "-_./:";
+  return !text.empty() && (kLettersAndDigits.has(text[0]) || text[0] == '/') && text.back() != ':' &&
+         kInside.has_all(text);
 }
 
 bool could_be_syntax(std::string_view line) {
@@ -46,14 +38,16 @@ bool could_be_syntax(std::string_view line) {
 }
 
 Style style_for(std::string_view text) {
-  if (is_ambiguous_string(text)) {
+  if (may_be_other_than_string(text) && is_ambiguous_string(text)) {
     return Style::double_quoted;
   }
   if (is_simple_word(text)) {
     return Style::plain;
   }
   for (std::size_t at = 0; at < text.size();) {
-    if (const char32_t c = next_character(text, at); c != '\n' && !is_printable(c)) {
+    if (text[at] >= ' ' && text[at] <= '~') {
+      ++at;
+    } else if (const char32_t c = next_character(text, at); c != '\n' && !is_printable(c)) {
       return Style::double_quoted;
     }
   }

@@ -17,9 +17,9 @@ namespace {
 // In lower case, with a capital, or in capitals. `word` is in lower case.
 bool is_spelling_of(std::string_view word, std::string_view text) {
   const auto is_capital_of = [](char small, char c) { return c == small - ('a' - 'A'); };
-  return text.size() == word.size() &&
-         (text == word || (is_capital_of(word[0], text[0]) &&
-                           (text.substr(1) == word.substr(1) || std::ranges::equal(word, text, is_capital_of))));
+  return text.size() == word.size() && (is_same_text(text, word) || (is_capital_of(word[0], text[0]) &&
+                                                                     (text.substr(1) == word.substr(1) ||
+                                                                      std::ranges::equal(word, text, is_capital_of))));
 }
 
 std::optional<Json> resolve_word(std::string_view text) {
@@ -79,7 +79,8 @@ std::optional<Json> resolve_integer(std::string_view text) {
 }
 
 std::optional<Json> resolve_float(const std::string& text) {
-  if (text.find_first_not_of("0123456789+-.eE") != std::string::npos) {
+  static constexpr CharacterSet kInFloats("0123456789+-.eE");
+  if (!kInFloats.has_all(text) || std::ranges::count(text, '.') > 1) {
     return std::nullopt;
   }
   // Unlike from_chars, strtod rounds an underflow to zero, as Go does.
@@ -112,6 +113,14 @@ std::optional<Json> resolve_plain_scalar(std::string_view text) {
   }
   if (!starts_like_number(text) || (text[0] == '.' && has_underscore_outside_digits(text))) {
     return std::nullopt;
+  }
+  // An amount such as 100m, or a plain integer, needs no copy of the text.
+  static constexpr CharacterSet kInNumbers("0123456789abcdefABCDEFxXoO+-._");
+  if (!kInNumbers.has_all(text)) {
+    return std::nullopt;
+  }
+  if (auto integer = resolve_integer(text)) {
+    return integer;
   }
   std::string digits(text);
   std::erase(digits, '_');
@@ -158,12 +167,12 @@ bool is_ambiguous_string(std::string_view text) {
     return false;
   }
   // Numbers too large for Go, base 60 numbers and dates are strings to Kubernetes, but not to other readers.
-  const auto made_of = [&](std::string_view characters) {
-    return text.find_first_not_of(characters) == std::string_view::npos;
-  };
-  const bool number = made_of("0123456789+-._:eE") && std::ranges::count(text, '.') <= 1;
-  const bool prefixed = trim(text, "+-").starts_with('0') && made_of("0123456789abcdefABCDEF+-_xo");
-  const bool date = text.size() >= 8 && text[4] == '-' && made_of("0123456789+-.: \ttTZ");
+  static constexpr CharacterSet kInLongNumbers("0123456789+-._:eE");
+  static constexpr CharacterSet kInPrefixedNumbers("0123456789abcdefABCDEF+-_xo");
+  static constexpr CharacterSet kInDates("0123456789+-.: \ttTZ");
+  const bool number = kInLongNumbers.has_all(text) && std::ranges::count(text, '.') <= 1;
+  const bool prefixed = kInPrefixedNumbers.has_all(text) && trim(text, "+-").starts_with('0');
+  const bool date = text.size() >= 8 && text[4] == '-' && kInDates.has_all(text);
   return number || prefixed || date;
 }
 

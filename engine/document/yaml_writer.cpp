@@ -86,15 +86,14 @@ std::string to_yaml(const Json& value) {
   return out;
 }
 
-std::string to_yaml_stream(Documents documents) {
+std::string to_yaml_stream(const Documents& documents) {
   Strings batches((documents.size() + kDocumentsPerBatch - 1) / kDocumentsPerBatch);
-  const auto write_and_free = [&](std::size_t i) {
+  const auto write = [&](std::size_t i) {
     std::string& out = batches[i / kDocumentsPerBatch];
     out += i == 0 ? "" : "---\n";
     YamlWriter(out).write(documents[i].value, 0);
-    documents[i].value = nullptr;
   };
-  for_each_in_parallel(documents.size(), write_and_free, kDocumentsPerBatch);
+  for_each_in_parallel(documents.size(), write, kDocumentsPerBatch);
   std::string stream;
   stream.reserve(std::transform_reduce(batches.begin(), batches.end(), std::size_t{0}, std::plus(),
                                        std::mem_fn(&std::string::size)));

@@ -10,6 +10,6 @@ namespace rendergate {
 std::string to_yaml(const Json& value);
 
 // The documents, with `---` between them.
-std::string to_yaml_stream(Documents documents);
+std::string to_yaml_stream(const Documents& documents);
 
 }  // namespace rendergate

@@ -3,7 +3,6 @@
 #include "engine/checks/capacity/placement/placement.h"
 #include "engine/checks/capacity/quotas.h"
 #include "engine/gate/stages.h"
-#include "engine/kube/api/defaults.h"
 
 namespace rendergate {
 namespace {
@@ -18,10 +17,8 @@ Landings place_each_pod(Run& run, const scheduling::Scheduler& scheduler) {
     if (subject.pod.is_null()) {
       return;
     }
-    const Json object = as_served(subject.judged(), subject.id().namespace_name,
-                                  find_field(subject.workload()->template_path.in(subject.judged()), "spec"));
-    admission::Review review{
-        object, subject.judged(), subject.pod, &*subject.workload(), subject.id().namespace_name, subject.cluster()};
+    admission::Review review{subject.judged(), subject.pod, &*subject.workload(), subject.id().namespace_name,
+                             subject.cluster()};
     landings[i] = scheduler.place(review);
     if (landings[i]) {
       subject.nodes = std::move(landings[i]->groups);

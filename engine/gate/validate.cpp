@@ -81,24 +81,19 @@ void validate(const Run& run, Subject& subject) {
     subject.report(std::move(outcome), manifest);
   }
 
-  // The template's spec is most of a workload, and is left out here because the Pod has it.
-  Json served = as_served(manifest, namespace_name,
-                          kind != nullptr ? find_field(kind->template_path.in(manifest), "spec") : nullptr);
   Json pod;
   if (kind != nullptr) {
     pod = project_pod(manifest, *kind, namespace_name, subject.cluster());
     add_system_fields(pod, run.creation_time);
   }
-  admission::Review review{served, manifest, pod, kind, namespace_name, subject.cluster()};
+  admission::Review review{manifest, pod, kind, namespace_name, subject.cluster()};
   admission::run_plugins(review);
   if (decodes) {
     validate_by_rules(submission, pod, subject);
   }
 
   if (!subject.policies().validating.empty() && !subject.is_bare_pod()) {
-    if (kind != nullptr) {
-      served = as_served(manifest, namespace_name);
-    }
+    Json served = as_served(manifest, namespace_name);
     add_system_fields(served, run.creation_time);
     run_validations(subject.policies(), subject.request_for(served), review.on_object);
     if (subject.old_object != nullptr) {
@@ -106,7 +101,7 @@ void validate(const Run& run, Subject& subject) {
     }
   }
   for (Outcome& outcome : review.on_object) {
-    subject.report(std::move(outcome), served);
+    subject.report(std::move(outcome), manifest);
   }
   if (kind == nullptr) {
     return;

@@ -85,7 +85,7 @@ ExitCode answer_argocd(Report report, const std::string& notes) {
     return ExitCode::denied;
   }
   write_standard_error(notes + text_reasons(report, {}));
-  write_standard_output(to_yaml_stream(std::move(report.judgement.documents)));
+  write_standard_output(to_yaml_stream(leave_to_exit(std::move(report.judgement.documents))));
   return ExitCode::success;
 }
 

@@ -9,11 +9,11 @@
 namespace rendergate {
 namespace {
 
-std::string to_json_list(Documents documents) {
+std::string to_json_list(const Documents& documents) {
   Json list{{"apiVersion", "v1"}, {"kind", "List"}, {"items", Json::array()}};
   Json& items = list["items"];
-  for (Document& document : documents) {
-    items.push_back(std::move(document.value));
+  for (const Document& document : documents) {
+    items.push_back(document.value);
   }
   return to_json_text(list, 2) + '\n';
 }
@@ -31,8 +31,8 @@ ExitCode run_render(const Arguments& arguments) {
   if (report.judgement.denied()) {
     return ExitCode::denied;
   }
-  Documents& documents = report.judgement.documents;
-  write_standard_output(output == "json" ? to_json_list(std::move(documents)) : to_yaml_stream(std::move(documents)));
+  const Documents& documents = leave_to_exit(std::move(report.judgement.documents));
+  write_standard_output(output == "json" ? to_json_list(documents) : to_yaml_stream(documents));
   return ExitCode::success;
 }
 

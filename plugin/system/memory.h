@@ -2,8 +2,10 @@
 
 #include <chrono>
 #include <filesystem>
+#include <forward_list>
 #include <optional>
 #include <string>
+#include <utility>
 
 // The limit on a run's memory. The watchdog ends a run that nears it, since the kernel would end the whole container,
 // and give no reason.
@@ -32,5 +34,12 @@ struct MemoryReading {
 
 // Allocates nothing while there is room, so the thread that asks needs no heap of its own.
 MemoryReading check_memory();
+
+// For a command's last use of a large value: the process ends sooner if it does not free the parts one by one.
+template <typename Value>
+const Value& leave_to_exit(Value value) {
+  static auto& left = *new std::forward_list<Value>;
+  return left.emplace_front(std::move(value));
+}
 
 }  // namespace rendergate

@@ -65,7 +65,7 @@ void check_limit(Review& review, const Json& range, const Json& limit) {
   } else if (type == "Pod" && !review.pod.is_null()) {
     bounds.check(pod_total(review.pod_spec(), "requests"), pod_total(review.pod_spec(), "limits"), {"spec"}, In::pod);
   } else if (type == "PersistentVolumeClaim") {
-    for (const NewClaim& claim : new_claims_of(review.object, review.pod)) {
+    for (const NewClaim& claim : new_claims_of(review.served(), review.pod)) {
       // A claim has no limit, so its request must meet both bounds.
       const ResourceList requests = read_resources(field(*claim.spec, "resources", "requests"));
       bounds.check(requests, requests, claim.path / "resources", claim.in_pod ? In::pod : In::object);
@@ -108,7 +108,7 @@ void check_limit_ranges(Review& review) {
       check_limit(review, *range, limit);
     }
   }
-  if (!review.pod.is_null() || kind_of(review.object) == "LimitRange") {
+  if (!review.pod.is_null() || kind_of(review.manifest) == "LimitRange") {
     warn_of_rival_defaults(review, ranges);
   }
 }

@@ -8,17 +8,17 @@ namespace {
 constexpr std::int64_t kHighestUserPriority = 1'000'000'000;
 
 void check_priority_class(Review& review) {
-  const std::string& name = name_of(review.object);
+  const std::string& name = name_of(review.manifest);
   if (system_priority(name)) {
     return;
   }
   if (name.starts_with("system-")) {
     review.refuse_object({"metadata", "name"}, "names that start with system- are reserved");
   }
-  if (integer_of(field(review.object, "value")) > kHighestUserPriority) {
+  if (integer_of(field(review.manifest, "value")) > kHighestUserPriority) {
     review.refuse_object({"value"}, concat("may be at most ", kHighestUserPriority));
   }
-  if (!is_true(field(review.object, "globalDefault"))) {
+  if (!is_true(field(review.manifest, "globalDefault"))) {
     return;
   }
   for (const Json* other : review.cluster.list(kPriorityClass)) {
@@ -33,7 +33,7 @@ void check_priority_class(Review& review) {
 
 // A pod's PriorityClass must exist, and it alone sets the priority and the preemption policy.
 void check_priority(Review& review) {
-  if (group_kind_of(review.object) == kPriorityClass) {
+  if (group_kind_of(review.manifest) == kPriorityClass) {
     check_priority_class(review);
   }
   if (review.pod.is_null()) {

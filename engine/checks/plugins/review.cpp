@@ -1,6 +1,15 @@
 #include "engine/checks/plugins/review.h"
 
+#include "engine/kube/api/defaults.h"
+
 namespace rendergate::admission {
+
+const Json& Review::served() const {
+  if (made_as_served.is_null()) {
+    made_as_served = as_served(manifest, namespace_name);
+  }
+  return made_as_served;
+}
 
 void run_plugins(Review& review) {
   struct Plugin {

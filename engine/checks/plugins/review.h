@@ -14,8 +14,7 @@ enum class In { object, pod };
 
 // An object and its Pod as the API server or the scheduler gets them, and the findings about each.
 struct Review {
-  // With the API server's defaults, but without the spec of its Pod. `manifest` is whole, and has no defaults.
-  const Json& object;
+  // Without defaults.
   const Json& manifest;
 
   // The projected Pod, or null if the object makes none. A DaemonSet's is not tied to a node.
@@ -31,6 +30,11 @@ struct Review {
   Outcomes on_object;
   Outcomes on_pod;
 
+  // Null until served() is called, which few checks need to.
+  mutable Json made_as_served;
+
+  // The manifest with the API server's defaults.
+  const Json& served() const;
   const Json& pod_spec() const { return field(pod, "spec"); }
 
   void add(In where, Status status, FieldPath path, std::string message, std::string hint = "") {

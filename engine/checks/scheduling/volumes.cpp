@@ -28,9 +28,9 @@ WantedClaim wanted_claim(const admission::Review& review, const Json& volume) {
     return {text_at(volume, "name"), &field(volume, "ephemeral", "volumeClaimTemplate", "spec"), true};
   }
   const std::string& name = text_at(volume, "persistentVolumeClaim", "claimName");
-  for (const Json& own : items_at(review.object, "spec", "volumeClaimTemplates")) {
+  for (const Json& own : items_at(review.served(), "spec", "volumeClaimTemplates")) {
     if (name_of(own) == text_at(volume, "name")) {
-      return {name, &field(own, "spec"), true, concat(name_of(own), '-', name_of(review.object), '-')};
+      return {name, &field(own, "spec"), true, concat(name_of(own), '-', name_of(review.manifest), '-')};
     }
   }
   const Json* claim = review.cluster.find({"", "PersistentVolumeClaim"}, review.namespace_name, name);

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <mutex>
 
+#include "engine/kube/api/computed_defaults.h"
 #include "engine/kube/api/field_rules.h"
 #include "engine/kube/api/kinds.h"
 #include "engine/kube/api/model.h"
@@ -68,6 +69,7 @@ const Type& convert_shape(const ApiShape& shape, std::map<const ApiShape*, Type>
       type.fields.add(member.name, FieldType{&convert_shape(*member.shape, types)});
     }
     add_field_rules(type, shape.name);
+    type.set_computed_defaults = computed_defaults_of(type.name);
   }
   return type;
 }

@@ -62,23 +62,6 @@ void default_pod_requests(Json& spec) {
   set_defaults_from(ensure_field(spec, "resources", "requests"), limits);
 }
 
-// Sets the defaults that a Pod gets but a pod template does not.
-void default_pod(Json& pod) {
-  Json& spec = ensure_field(pod, "spec");
-  set_default(spec, "enableServiceLinks", true);
-  const bool host_network = is_true(field(spec, "hostNetwork"));
-  change_each_container(spec, [&](Json& container) {
-    if (const Json& limits = field(container, "resources", "limits"); !members_of(limits).empty()) {
-      set_defaults_from(ensure_field(container, "resources", "requests"), limits);
-    }
-    if (host_network) {
-      for_each_item(container, "ports",
-                    [](Json& port) { set_default(port, "hostPort", field(port, "containerPort")); });
-    }
-  });
-  default_pod_requests(spec);
-}
-
 void default_strategy(Json& strategy, const Json& rolling) {
   set_default(strategy, "type", "RollingUpdate");
   if (text_at(strategy, "type") == "RollingUpdate") {
@@ -205,6 +188,22 @@ void default_csi_driver(Json& driver) {
 
 }  // namespace
 
+void default_pod(Json& pod) {
+  Json& spec = ensure_field(pod, "spec");
+  set_default(spec, "enableServiceLinks", true);
+  const bool host_network = is_true(field(spec, "hostNetwork"));
+  change_each_container(spec, [&](Json& container) {
+    if (const Json limits = field(container, "resources", "limits"); !members_of(limits).empty()) {
+      set_defaults_from(ensure_field(container, "resources", "requests"), limits);
+    }
+    if (host_network) {
+      for_each_item(container, "ports",
+                    [](Json& port) { set_default(port, "hostPort", field(port, "containerPort")); });
+    }
+  });
+  default_pod_requests(spec);
+}
+
 void set_default(Json& object, std::string_view key, Json value) {
   if (!value.is_null() && (object.is_object() || object.is_null()) && find_field(object, key) == nullptr) {
     object.set(key, std::move(value));
@@ -219,8 +218,8 @@ void set_defaults_from(Json& to, const Json& from) {
   }
 }
 
-void set_computed_defaults(Json& object, std::string_view type_name) {
-  static const std::unordered_map<std::string_view, void (*)(Json&)> kByType = {
+ComputedDefaults computed_defaults_of(std::string_view type_name) {
+  static const std::unordered_map<std::string_view, ComputedDefaults> kByType = {
       {"Container", default_container},
       {"EphemeralContainer", default_container},
       {"Volume", default_volume},
@@ -244,9 +243,8 @@ void set_computed_defaults(Json& object, std::string_view type_name) {
       {"NetworkPolicySpec", default_network_policy},
       {"Subject", default_subject},
   };
-  if (const auto found = kByType.find(type_name); found != kByType.end()) {
-    found->second(object);
-  }
+  const auto found = kByType.find(type_name);
+  return found != kByType.end() ? found->second : nullptr;
 }
 
 }  // namespace rendergate

@@ -10,8 +10,7 @@ namespace rendergate {
 // Lists keep their length and order, and values of the wrong type stay as they are.
 Json with_defaults(const Json& value, const Type& type);
 
-// A whole object with its defaults, placed in its namespace. That is empty for a cluster-scoped object. `left_out` is a
-// field inside it that need not be copied.
-Json as_served(const Json& object, std::string_view namespace_name, const Json* left_out = nullptr);
+// A whole object with its defaults, placed in its namespace. That is empty for a cluster-scoped object.
+Json as_served(const Json& object, std::string_view namespace_name);
 
 }  // namespace rendergate

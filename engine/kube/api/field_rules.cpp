@@ -137,10 +137,10 @@ void add_field_rules(Type& type, std::string_view type_name) {
   }
   for (const std::string_view rule : split(rules->fields, " ")) {
     const auto parts = split(rule, "=");
-    FieldType& field_type = type.fields.at(trim(parts[0], "*"));
-    field_type.keeps_zero = parts[0].ends_with('*');
+    const std::string_view name = trim(parts[0], "*");
+    type.fields.at(name).keeps_zero = parts[0].ends_with('*');
     if (parts.size() > 1) {
-      field_type.fallback = parts[1] == "{}" ? Json::object() : resolve_plain_scalar(parts[1]).value_or(parts[1]);
+      type.defaults[name] = parts[1] == "{}" ? Json::object() : resolve_plain_scalar(parts[1]).value_or(parts[1]);
     }
   }
 }

@@ -130,8 +130,8 @@ Releases modelled_releases() {
 std::span<const ApiKind> builtin_kinds() { return kKindRows; }
 
 std::span<const ApiKind> builtin_kinds_named(std::string_view kind) {
-  return {std::ranges::lower_bound(kKindRows, kind, {}, &ApiKind::kind),
-          std::ranges::upper_bound(kKindRows, kind, {}, &ApiKind::kind)};
+  const auto* first = std::ranges::lower_bound(kKindRows, kind, {}, &ApiKind::kind);
+  return {first, std::find_if(first, kKindRows.end(), [&](const ApiKind& row) { return row.kind != kind; })};
 }
 
 const ApiKind* preferred_version(GroupKind kind) {
@@ -151,7 +151,7 @@ std::span<const GitOpsKind> gitops_kinds() { return kGitOpsRows; }
 
 const ApiField* ApiShape::find(std::string_view key) const {
   // Few fields share a length, so this compares less text than a binary search would.
-  const auto found = std::ranges::find(fields, key, &ApiField::name);
+  const auto found = std::ranges::find_if(fields, [&](const ApiField& each) { return is_same_text(each.name, key); });
   return found == fields.end() ? nullptr : &*found;
 }
 

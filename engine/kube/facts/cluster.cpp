@@ -63,7 +63,7 @@ void Cluster::store(std::shared_ptr<const Json> object, std::string_view default
   note_definition(kind, *object);
   const NamespacedName name{namespace_for(*object, default_namespace), name_or_prefix_of(*object)};
   const Json* live = kind == kNamespaceKind && below_ != nullptr ? below_->find_namespace(name.second) : nullptr;
-  Versions& versions = index_->facts[kind_key(kind)][name];
+  Versions& versions = index_->facts[kind.kind][kind.group][name];
   versions.push_back({index_->count++, std::make_unique<const Fact>(std::move(object), name.first, live)});
 }
 
@@ -72,14 +72,14 @@ void Cluster::add_stored(std::shared_ptr<const StoredObject> object) {
   note_definition(kind, object->outline);
   const NamespacedName name{placed_in(kind, object->id.namespace_name, "default"), object->id.name};
   // A snapshot is sorted, so the end is a good guess.
-  FactsByName& facts = index_->facts[kind_key(kind)];
+  FactsByName& facts = index_->facts[kind.kind][kind.group];
   Versions& versions = facts.try_emplace(facts.end(), name)->second;
   versions.push_back({index_->count++, std::make_unique<const Fact>(std::move(object), name.first)});
 }
 
 const Cluster::FactsByName* Cluster::facts_of(GroupKind kind) const {
-  const auto found = index_->facts.find(kind_key(kind));
-  return found == index_->facts.end() ? nullptr : &found->second;
+  const TextMap<FactsByName>* by_group = index_->facts.find(kind.kind);
+  return by_group == nullptr ? nullptr : by_group->find(kind.group);
 }
 
 const Json* Cluster::shown(GroupKind kind, std::string_view name, const Versions& versions) const {
@@ -122,7 +122,7 @@ const Cluster::Versions* Cluster::versions_of(GroupKind kind, std::string_view n
   if (facts == nullptr) {
     return nullptr;
   }
-  const auto found = facts->find(NamespacedName(namespace_name, name));
+  const auto found = facts->find(NameView(namespace_name, name));
   return found == facts->end() ? nullptr : &found->second;
 }
 
@@ -147,13 +147,13 @@ const Json* Cluster::find_given_first(GroupKind kind, std::string_view namespace
 }
 
 std::vector<const Json*> Cluster::list(GroupKind kind, std::string_view namespace_name) const {
-  std::map<std::pair<std::string_view, std::string_view>, const Json*> visible;
+  std::map<NameView, const Json*> visible;
   for (const Cluster* layer = this; layer != nullptr; layer = layer->below_) {
     const FactsByName* facts = layer->facts_of(kind);
     if (facts == nullptr) {
       continue;
     }
-    for (auto entry = facts->lower_bound(NamespacedName(namespace_name, ""));
+    for (auto entry = facts->lower_bound(NameView(namespace_name, ""));
          entry != facts->end() && (namespace_name.empty() || entry->first.first == namespace_name); ++entry) {
       if (const Json* object = layer->shown(kind, entry->first.second, entry->second)) {
         visible.try_emplace(visible.end(), entry->first, object);
@@ -234,9 +234,9 @@ std::string Cluster::kind_with_plural(std::string_view group, std::string_view p
         return std::string(kind.kind);
       }
     }
-    for (const auto& [key, facts] : layer->index_->facts) {
-      if (const GroupKind kind = kind_from_key(key); has_plural(kind) && !list(kind).empty()) {
-        return std::string(kind.kind);
+    for (const auto& [kind, by_group] : layer->index_->facts) {
+      if (by_group.contains(group) && has_plural({group, kind}) && !list({group, kind}).empty()) {
+        return kind;
       }
     }
   }

@@ -101,12 +101,22 @@ class Cluster {
   // All that was added under one name, oldest first.
   using Versions = std::vector<Version>;
   using NamespacedName = std::pair<std::string, std::string>;
-  using FactsByName = std::map<NamespacedName, Versions>;
+  using NameView = std::pair<std::string_view, std::string_view>;
 
-  // Both maps are keyed by "Kind.group".
+  // Lets a search go without copies of the names.
+  struct ByName {
+    using is_transparent = void;
+    bool operator()(const NameView& left, const NameView& right) const { return left < right; }
+  };
+  using FactsByName = std::map<NamespacedName, Versions, ByName>;
+
   struct Index {
     std::size_t count = 0;
-    std::map<std::string, FactsByName, std::less<>> facts;
+
+    // By kind, and then by group.
+    TextMap<TextMap<FactsByName>> facts;
+
+    // By "Kind.group".
     std::map<std::string, std::vector<std::pair<std::size_t, KindInfo>>, std::less<>> custom_kinds;
   };
 

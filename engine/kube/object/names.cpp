@@ -8,16 +8,16 @@ namespace {
 constexpr std::size_t kLongestNamePart = 63;
 constexpr std::size_t kLongestSubdomain = 253;
 
-bool is_lower_case_or_digit(char c) { return is_digit(c) || (c >= 'a' && c <= 'z'); }
-bool is_letter_or_digit(char c) { return is_digit(c) || is_letter(c); }
+constexpr CharacterSet kInsideDnsLabel = kLowerCaseAndDigits + "-";
+constexpr CharacterSet kInsideLabelValue = kLettersAndDigits + "-_.";
 
-// Plain characters, with `marks` anywhere but at the ends.
-bool is_spelled_with(std::string_view name, bool (*is_plain)(char), std::string_view marks) {
-  return !name.empty() && is_plain(name.front()) && is_plain(name.back()) &&
-         std::ranges::all_of(name, [&](char c) { return is_plain(c) || contains(marks, c); });
+bool is_spelled_with(std::string_view name, const CharacterSet& at_ends, const CharacterSet& inside) {
+  return !name.empty() && at_ends.has(name.front()) && at_ends.has(name.back()) && inside.has_all(name);
 }
 
-bool is_spelled_as_dns_label(std::string_view name) { return is_spelled_with(name, is_lower_case_or_digit, "-"); }
+bool is_spelled_as_dns_label(std::string_view name) {
+  return is_spelled_with(name, kLowerCaseAndDigits, kInsideDnsLabel);
+}
 
 bool is_spelled_as_subdomain(std::string_view name) {
   for (std::size_t dot = name.find('.'); dot != std::string_view::npos; dot = name.find('.')) {
@@ -65,7 +65,7 @@ NameProblem qualified_name_problem(std::string_view name) {
 
 NameProblem label_value_problem(std::string_view value) {
   return length_or_spelling_problem(value, kLongestNamePart,
-                                    value.empty() || is_spelled_with(value, is_letter_or_digit, "-_."),
+                                    value.empty() || is_spelled_with(value, kLettersAndDigits, kInsideLabelValue),
                                     "must be letters and digits, with '-', '_' or '.' only between them");
 }
 

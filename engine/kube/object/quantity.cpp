@@ -71,7 +71,34 @@ __int128 scale_digits(std::string_view digits, std::int64_t tens) {
   return value * power_of_ten(std::max<std::int64_t>(tens, 0)) + (inexact ? 1 : 0);
 }
 
+// The nanos of a number such as "1.5" with this suffix, rounded up. Nothing if it has two points.
+std::optional<__int128> nanos_of(std::string_view number, const Suffix& suffix) {
+  // Nearly every amount is a short whole number, which needs no long arithmetic.
+  constexpr std::size_t kMostPlainDigits = 9;
+  if (number.size() <= kMostPlainDigits && suffix.tens >= -9 && suffix.tens <= 18 && !contains(number, '.')) {
+    std::int64_t whole = 0;
+    for (const char digit : number) {
+      whole = whole * 10 + (digit - '0');
+    }
+    return (whole * power_of_ten(suffix.tens + 9)) << (10 * suffix.kibis);
+  }
+  if (std::ranges::count(number, '.') > 1) {
+    return std::nullopt;
+  }
+  const std::size_t point = number.find('.');
+  const auto decimals = static_cast<std::int64_t>(point == std::string_view::npos ? 0 : number.size() - point - 1);
+  std::string digits(number);
+  std::erase(digits, '.');
+  for (std::size_t i = 0; i < suffix.kibis; ++i) {
+    multiply_digits(digits, 1024);
+  }
+  return scale_digits(digits, suffix.tens - decimals + 9);
+}
+
 std::string wide_to_string(__int128 value) {
+  if (value == static_cast<std::int64_t>(value)) {
+    return std::to_string(static_cast<std::int64_t>(value));
+  }
   if (value < 0) {
     return '-' + wide_to_string(-value);
   }
@@ -97,17 +124,11 @@ std::optional<Quantity> Quantity::parse(std::string_view text) {
   const std::string_view number(text.begin(),
                                 std::ranges::find_if(text, [](char c) { return !is_digit(c) && c != '.'; }));
   const auto suffix = parse_suffix(text.substr(number.size()));
-  if (!suffix || std::ranges::count(number, '.') > 1) {
+  const std::optional<__int128> exact = suffix ? nanos_of(number, *suffix) : std::nullopt;
+  if (!exact) {
     return std::nullopt;
   }
-  const std::size_t point = number.find('.');
-  const auto decimals = static_cast<std::int64_t>(point == std::string_view::npos ? 0 : number.size() - point - 1);
-  std::string digits(number);
-  std::erase(digits, '.');
-  for (std::size_t i = 0; i < suffix->kibis; ++i) {
-    multiply_digits(digits, 1024);
-  }
-  __int128 nanos = scale_digits(digits, suffix->tens - decimals + 9);
+  __int128 nanos = *exact;
   if (suffix->format == Format::binary) {
     nanos = std::min(nanos, from_integer(std::numeric_limits<std::int64_t>::max()).nanos_);
   }
@@ -115,7 +136,11 @@ std::optional<Quantity> Quantity::parse(std::string_view text) {
 }
 
 std::optional<Quantity> Quantity::from_json(const Json& value) {
-  return value.is_number() ? parse(to_json_text(value)) : parse(trim(text_of(value)));
+  if (value.is_number()) {
+    return parse(to_json_text(value));
+  }
+  const std::optional<Quantity> as_written = parse(text_of(value));
+  return as_written ? as_written : parse(trim(text_of(value)));
 }
 
 double Quantity::to_double() const { return static_cast<double>(static_cast<long double>(nanos_) / kNanosPerUnit); }

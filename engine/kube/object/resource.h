@@ -12,6 +12,7 @@ struct GroupKind {
   std::string_view group;
   std::string_view kind;
 
+  bool operator==(const GroupKind& other) const { return is_same_text(kind, other.kind) && group == other.group; }
   auto operator<=>(const GroupKind&) const = default;
 };
 

@@ -161,19 +161,16 @@ class PodBuilder {
 };
 
 Json pod_from_template(const Json& pod_template, std::string_view namespace_name) {
-  Json pod = Json::object();
+  Json metadata = with_defaults(field(pod_template, "metadata"), object_meta_type());
+  metadata = only_fields(metadata, {"annotations", "finalizers", "labels"});
+  metadata.set("namespace", namespace_name);
+  Json pod;
   pod["apiVersion"] = "v1";
   pod["kind"] = "Pod";
-  Json metadata = with_defaults(field(pod_template, "metadata"), object_meta_type());
-  for (const char* key : {"labels", "annotations", "finalizers"}) {
-    if (Json* value = find_writable_field(metadata, key)) {
-      pod["metadata"][key] = std::move(*value);
-    }
-  }
-  pod["metadata"]["namespace"] = namespace_name;
+  pod["metadata"] = std::move(metadata);
   const Json& spec = field(pod_template, "spec");
   pod["spec"] = with_defaults(spec.is_object() ? spec : null_json(), pod_spec_type());
-  set_computed_defaults(pod, "/Pod");
+  default_pod(pod);
   return pod;
 }
 

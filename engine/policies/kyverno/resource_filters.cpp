@@ -38,6 +38,9 @@ const std::string* ResourceFilters::hiding(const Request& request) const {
   const std::string& kind = kind_of(*request.object);
   const std::string& name = name_of(*request.object);
   return find([&](const Filter& filter) {
+    if (!matches_wildcard(filter.kind.kind, kind)) {
+      return false;
+    }
     const bool in_scope =
         matches_wildcard(filter.namespace_name, request.namespace_name) && matches_wildcard(filter.name, name);
     // What hides the contents of a namespace hides the Namespace too.

@@ -24,45 +24,11 @@ std::string either(Words words) {
   return text;
 }
 
-Field Field::child(const Json& value) const {
-  Field next(*findings_);
-  next.value_ = &value;
-  next.anchor_ = &value;
-  return next;
-}
-
-Field Field::absent() const {
-  Field same_place = *this;
-  same_place.value_ = &null_json();
-  return same_place;
-}
-
-Field Field::operator[](std::string_view key) const {
-  if (const Json* member = find_field(*value_, key)) {
-    return child(*member);
-  }
-  Field next = absent();
-  for (std::string_view& slot : next.absent_keys_) {
-    if (slot.empty()) {
-      slot = key;
-      break;
-    }
-  }
-  return next;
-}
-
 Field Field::item(std::size_t index) const {
-  return index < items_of(*value_).size() ? child(items_of(*value_)[index]) : absent();
+  return index < items_of(*value_).size() ? child(items_of(*value_)[index], index) : absent();
 }
 
 std::optional<Quantity> Field::quantity() const { return *this ? Quantity::from_json(*value_) : std::nullopt; }
-
-bool Field::empty() const {
-  if (value_->is_string()) {
-    return text().empty();
-  }
-  return value_->empty() || is_false() || integer(1) == 0;
-}
 
 bool Field::has_item(std::string_view wanted) const {
   return std::ranges::any_of(items_of(*value_), [&](const Json& each) { return text_of(each) == wanted; });
@@ -198,16 +164,9 @@ void Field::warn(std::string message, std::string hint) const {
 std::string Field::shown() const { return findings_->values() == Values::shown ? brief(*value_) : "(withheld)"; }
 
 void Field::report(Weight weight, std::string message, std::string hint) const {
-  if (is_encrypted(*value_)) {
-    return;
+  if (!is_encrypted(*value_)) {
+    findings_->add(place_, weight, std::move(message), std::move(hint));
   }
-  FieldPath path = findings_->path_of(*anchor_);
-  for (const std::string_view key : absent_keys_) {
-    if (!key.empty()) {
-      path.push(std::string(key));
-    }
-  }
-  findings_->add({weight, std::move(path), std::move(message), std::move(hint)});
 }
 
 }  // namespace rendergate::validation::rules

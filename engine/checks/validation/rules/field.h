@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <initializer_list>
 #include <optional>
 #include <string>
@@ -22,15 +21,15 @@ using TextRule = NameProblem (*)(std::string_view text);
 std::string either(Words words);
 
 // A place in the object under validation, which may be absent, and the rules that can be put to it. It is cheap to
-// copy, and allocates only to report. The object, the Findings and each key must outlive it.
+// copy. The object and the Findings must outlive it.
 //
 // Rules read the manifest as written, so each knows its own default. A `must_...` rule passes an absent field. The API
 // server takes a zero value for absence in most fields but not in all: `unless_empty()` says where it does.
 class Field {
  public:
-  explicit Field(Findings& findings) : findings_(&findings), value_(&findings.root()), anchor_(value_) {}
+  Field(const Json& root, Findings& findings) : Field(root, nullptr, findings) {}
 
-  Field operator[](std::string_view key) const;
+  Field operator[](std::string_view key) const { return child(field(*value_, key), key); }
   Field item(std::size_t index) const;
 
   // For range-based loops: `items()` yields Fields, and `members()` pairs of a key and a Field.
@@ -52,7 +51,7 @@ class Field {
   std::size_t size() const { return value_->is_structured() ? value_->size() : 0; }
 
   // Whether it is absent, or "", 0, false, [] or {}.
-  bool empty() const;
+  bool empty() const { return value_->is_string() ? text().empty() : value_->empty() || is_false() || integer(1) == 0; }
 
   // Whether the list has this text among its items.
   bool has_item(std::string_view wanted) const;
@@ -61,7 +60,7 @@ class Field {
   bool is_from(int minor) const { return findings_->version().minor >= minor; }
 
   // These give the field itself, or else an absent one, so that rules can be chained.
-  Field absent() const;
+  Field absent() const { return {null_json(), place_, *findings_}; }
   Field unless_empty() const { return empty() ? absent() : *this; }
   Field since(int minor) const { return is_from(minor) ? *this : absent(); }
   Field required(std::string_view when = "") const;
@@ -106,23 +105,31 @@ class Field {
   std::string shown() const;
 
  private:
-  Field child(const Json& value) const;
+  Field(const Json& value, const Place* place, Findings& findings)
+      : findings_(&findings), value_(&value), place_(place) {}
+
+  template <typename Step>
+  Field child(const Json& value, Step step) const {
+    return {value, findings_->place_below(place_, step), *findings_};
+  }
+
   void report(Weight weight, std::string message, std::string hint) const;
 
   Findings* findings_;
   const Json* value_;
-
-  // The deepest value on the way here that the object has, and the first keys from there on.
-  const Json* anchor_;
-  std::array<std::string_view, 4> absent_keys_{};
+  const Place* place_;
 };
 
-// What `rules`, a function of a Field, find wrong with the object.
+// What `rules`, a function of a Field, find wrong with the object. Most objects are sound, so the rules first run
+// without keeping places, and run again only if there is something to report.
 template <typename Rules>
 std::vector<Problem> find_problems(const Json& object, KubeVersion version, Values values, Rules rules) {
-  Findings findings(object, version, values);
-  rules(Field(findings));
-  return findings.may_mistake_places() ? find_problems(object.unshared(), version, values, rules) : findings.take();
+  const auto run = [&](Findings::Places places) {
+    Findings findings(version, values, places);
+    rules(Field(object, findings));
+    return findings.take();
+  };
+  return run(Findings::Places::ignored).empty() ? std::vector<Problem>() : run(Findings::Places::kept);
 }
 
 template <typename Position>
@@ -137,9 +144,10 @@ class Field::Children {
 
   auto operator*() const {
     if constexpr (std::is_same_v<Position, Json::array_t::const_iterator>) {
-      return parent_.child(*position_);
+      return parent_.child(*position_, static_cast<std::size_t>(&*position_ - items_of(parent_.json()).data()));
     } else {
-      return std::pair<std::string_view, Field>(position_->first, parent_.child(position_->second));
+      const std::string_view key = position_->first;
+      return std::pair<std::string_view, Field>(key, parent_.child(position_->second, key));
     }
   }
 

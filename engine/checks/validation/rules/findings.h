@@ -1,8 +1,9 @@
 #pragma once
 
+#include <forward_list>
 #include <map>
 #include <string>
-#include <unordered_map>
+#include <string_view>
 #include <vector>
 
 #include "engine/document/field_path.h"
@@ -28,42 +29,42 @@ struct Problem {
 // Whether messages may quote the object's values. They may not if a mutation wrote into it from a Secret.
 enum class Values { shown, withheld };
 
-// Collects what the rules find in one object, which must outlive it. Rules name a place by the address of its value,
-// and paths are worked out only once there is a problem.
+// One step on the way from the root of an object to a field. The root's own place is null.
+struct Place {
+  const Place* parent;
+  FieldPath::Step step;
+};
+
+// Collects what the rules find in one object.
 class Findings {
  public:
-  Findings(const Json& root, KubeVersion version, Values values) : root_(&root), version_(version), values_(values) {}
+  // Keeping the place of each field that the rules look at costs more than the rules do.
+  enum class Places { ignored, kept };
 
-  const Json& root() const { return *root_; }
+  Findings(KubeVersion version, Values values, Places places) : version_(version), values_(values), keeps_(places) {}
+
   KubeVersion version() const { return version_; }
   Values values() const { return values_; }
 
-  // `value` is a part of the root.
-  FieldPath path_of(const Json& value);
+  // The place of a member or an element. Null if places are ignored.
+  template <typename Step>
+  const Place* place_below(const Place* parent, Step step) {
+    return keeps_ == Places::kept ? keep(parent, step) : nullptr;
+  }
 
-  // Keeps only the first problem at each path, since the others tend to follow from it.
-  void add(Problem problem);
+  // Keeps only the first problem at each place, since the others tend to follow from it.
+  void add(const Place* place, Weight weight, std::string message, std::string hint);
   std::size_t count() const { return problems_.size(); }
-
-  // Whether a path may be wrong, since the root has one list or map at several places.
-  bool may_mistake_places() const { return has_shared_parts_; }
   std::vector<Problem> take() { return std::move(problems_); }
 
  private:
-  struct Link {
-    const Json* parent;
-    const std::string* key;
-    std::size_t index;
-  };
+  const Place* keep(const Place* parent, std::string_view key);
+  const Place* keep(const Place* parent, std::size_t index);
 
-  void link(const Json& child, Link to_parent);
-  void link_children(const Json& parent);
-
-  const Json* root_;
   KubeVersion version_;
   Values values_;
-  std::unordered_map<const Json*, Link> links_;
-  bool has_shared_parts_ = false;
+  Places keeps_;
+  std::forward_list<Place> places_;
   std::map<FieldPath, std::size_t> positions_;
   std::vector<Problem> problems_;
 };

@@ -1,6 +1,7 @@
 #include "engine/checks/validation/schema/scalars.h"
 
 #include <cmath>
+#include <utility>
 
 #include "engine/base/encoding.h"
 #include "engine/checks/validation/schema/shapes.h"
@@ -21,6 +22,9 @@ Problem integer_problem(const Json& value, std::string_view wanted) {
   using Limits = std::numeric_limits<Integer>;
   if (!value.is_number()) {
     return wrong_type_message(wanted, value);
+  }
+  if (value.type() == Json::value_t::number_integer && std::in_range<Integer>(integer_of(value))) {
+    return std::nullopt;
   }
   const auto number = value.get<long double>();
   if (std::floor(number) != number) {
