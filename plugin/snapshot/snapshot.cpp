@@ -3,6 +3,7 @@
 #include "engine/base/error.h"
 #include "engine/document/yaml_writer.h"
 #include "engine/gate/policy_set.h"
+#include "engine/kube/facts/served_apis.h"
 #include "plugin/loader/snapshot_record.h"
 #include "plugin/snapshot/lookups.h"
 #include "plugin/snapshot/served_apis.h"
@@ -29,6 +30,9 @@ class Reader {
       if (is_always_read(served)) {
         read(served, {});
       }
+    }
+    if (!discovery_.is_complete) {
+      leave_out_undiscovered_kinds();
     }
   }
 
@@ -82,6 +86,20 @@ class Reader {
       unlisted_.insert(kind);
     }
     warnings_.insert(concat(kind, " are not in the snapshot: ", reason));
+  }
+
+  // The CRDs show which kinds there should be.
+  void leave_out_undiscovered_kinds() {
+    for (const auto& [key, object] : objects_) {
+      const Json& spec = field(is_crd(object) ? object : null_json(), "spec");
+      for (const Json& version : items_at(spec, "versions")) {
+        const ServedKind defined{text_at(spec, "names", "plural"), text_at(spec, "group"), text_at(version, "name"),
+                                 text_at(spec, "names", "kind")};
+        if (is_served_version(version) && is_always_read(defined) && !lists_.contains(defined.full_name())) {
+          leave_out(defined.full_name(), "their API does not answer");
+        }
+      }
+    }
   }
 
   void look_up(const Lookup& lookup, const std::string& policy) {

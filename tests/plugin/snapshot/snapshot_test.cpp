@@ -71,6 +71,19 @@ api-resources*) printf '%s\n' 'applications app argoproj.io/v1alpha1 true Applic
   CHECK(taken.warnings == Strings{"appprojects.argoproj.io are not in the snapshot: this user may not list them"});
 }
 
+TEST_CASE("snapshot: policies whose API is down are recorded as unlisted") {
+  const FakeKubectl kubectl(R"sh(
+*/version) echo '{"gitVersion": "v1.34.2"}';;
+api-resources*) echo 'customresourcedefinitions crd apiextensions.k8s.io/v1 false CustomResourceDefinition'; exit 1;;
+'get customresourcedefinitions.'*) echo 'items: [{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition,
+  metadata: {name: clusterpolicies.kyverno.io}, spec: {group: kyverno.io,
+  names: {plural: clusterpolicies, kind: ClusterPolicy}, versions: [{name: v1, served: true}]}}]';;
+)sh");
+  const Snapshot taken = take_by_kubectl({});
+  CHECK(taken.objects.at(0)["spec"]["unlisted"] == yaml("[clusterpolicies.kyverno.io]"));
+  CHECK(taken.warnings == Strings{"clusterpolicies.kyverno.io are not in the snapshot: their API does not answer"});
+}
+
 TEST_CASE("snapshot: --kind refuses Secrets and unknown kinds") {
   const FakeKubectl kubectl(kSmallCluster);
   CHECK(error_of([] { take_by_kubectl({"Secret"}); }) == "--kind: a snapshot never holds Secrets");
