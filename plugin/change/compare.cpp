@@ -101,6 +101,9 @@ class Comparer {
       const AppliedApp* successor = counterpart(head_apps_, app.key);
       const ObjectsById now = objects_by_id(successor);
       for (const auto& [id, object] : is_out_of_sight(app) ? ObjectsById() : objects_by_id(&app)) {
+        if (successor != nullptr && successor->left_alone.contains(id)) {
+          continue;
+        }
         const std::string& app_id = successor != nullptr ? successor->id : app.id;
         if (!now.contains(id)) {
           add_diff(app_id, object, nullptr);

@@ -54,6 +54,9 @@ struct App {
   // The folders that it is rendered from, as far as they could be found.
   std::vector<fs::path> folders;
 
+  // The objects of its source that Flux neither applies nor prunes. They are not in its render.
+  std::set<ResourceId> left_alone;
+
   // Its objects as the base commit had them.
   Documents previous;
 

@@ -1,7 +1,5 @@
 #include "plugin/follow/applied.h"
 
-#include <set>
-
 namespace rendergate::follow {
 
 void AppliedApp::take_objects(Judgement& judgement) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -35,6 +36,9 @@ struct AppliedApp {
     bool is_sensitive = false;
   };
   std::vector<Object> objects;
+
+  // What Flux neither applies nor prunes, without versions.
+  std::set<ResourceId> left_alone;
 
   // Takes the documents out of the app's judgement.
   void take_objects(Judgement& judgement);

@@ -247,7 +247,7 @@ class Discovery {
       render.documents = unwrap_lists(std::move(render.documents));
       std::ranges::for_each(render.documents, require_object);
       if (app.kind == AppKind::kustomization) {
-        std::erase_if(render.documents, [&](const Document& each) { return flux::is_left_alone(each.value, *live); });
+        app.left_alone = take_out_left_alone(render.documents, *live);
       }
       app.render = std::move(render);
     } catch (const flux::MissingReference& missing) {
@@ -259,6 +259,18 @@ class Discovery {
       app.problems.push_back(render_problem(error.what()));
     }
     return true;
+  }
+
+  static std::set<ResourceId> take_out_left_alone(Documents& documents, const Cluster& live) {
+    std::set<ResourceId> taken;
+    std::erase_if(documents, [&](const Document& each) {
+      const bool is_left = flux::is_left_alone(each.value, live);
+      if (is_left) {
+        taken.insert(ResourceId::of(each.value, live.namespace_for(each.value, "default")).without_version());
+      }
+      return is_left;
+    });
+    return taken;
   }
 
   Render render_app(App& app, const flux::Environment& environment) const {

@@ -112,6 +112,7 @@ void FindingsBuilder::add(const std::string& tree, const SyncOrder& order, const
   if (setup_.keeps_objects) {
     AppliedApp& applied = findings_.applied.emplace_back(applied_by(tree, app));
     applied.id = id;
+    applied.left_alone = app.left_alone;
     applied.take_objects(judgement);
   }
   findings_.judgement.absorb(judgement);

@@ -170,6 +170,26 @@ def test_a_removed_namespace_warns_unless_it_was_marked_to_stay(tmp_path, annota
     assert [each["policy"] for each in results] == ["prune"] * warnings
 
 
+@pytest.mark.parametrize(("mark", "value"), [("ssa", "Ignore"), ("reconcile", "disabled")])
+def test_an_object_that_flux_is_told_to_leave_alone_is_not_taken_for_removed(tmp_path, mark, value):
+    need("kustomize")
+    source = {"kind": "GitRepository", "name": "flux-system"}
+    kustomization = {
+        "apiVersion": "kustomize.toolkit.fluxcd.io/v1",
+        "kind": "Kustomization",
+        "metadata": {"name": "shop", "namespace": "flux-system"},
+        "spec": {"interval": "1h", "path": "./shop", "prune": True, "sourceRef": source},
+    }
+    namespace = {"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "shop"}}
+    commit(write(tmp_path, {"root/apps.yaml": kustomization, "shop/all.yaml": [namespace, config_map()]}))
+    namespace["metadata"]["annotations"] = {f"kustomize.toolkit.fluxcd.io/{mark}": value}
+    write(tmp_path, {"shop/all.yaml": [namespace, config_map(colour="blue")]})
+    stand_in = ("--source", "GitRepository/flux-system/flux-system=.")
+    report = check(tmp_path, "--follow", *stand_in, "--format=json", path="root").exits(0).json()
+    assert [(each["resource"]["kind"], each["action"]) for each in report["diffs"]] == [("ConfigMap", "changed")]
+    assert "prune" not in [each["policy"] for each in report["results"]]
+
+
 def test_an_app_that_breaks_is_not_taken_for_removed(tmp_path):
     files = {"root/apps.yaml": application("shop"), "shop/web.yaml": deployment(image="app:latest")}
     commit(write(tmp_path, {**files, "policies.yaml": no_latest()}))
