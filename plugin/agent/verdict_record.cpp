@@ -18,11 +18,6 @@ constexpr std::size_t kMaxMessageBytes = 2000;
 
 fs::path verdicts_folder() { return environment_variable(kVerdictsVariable); }
 
-bool has_agent() {
-  std::error_code absent;
-  return verdicts_folder().is_absolute() && fs::is_directory(verdicts_folder(), absent);
-}
-
 Json record_json(const VerdictRecord& record) {
   const argocd::SyncCall& call = record.call;
   return {{"call",
@@ -85,6 +80,11 @@ void add_results(const Report& report, VerdictRecord& record) {
 }
 
 }  // namespace
+
+bool has_agent() {
+  std::error_code absent;
+  return verdicts_folder().is_absolute() && fs::is_directory(verdicts_folder(), absent);
+}
 
 void VerdictRecorder::record(const argocd::SyncCall& call, const Report& report) const noexcept {
   try {

@@ -34,6 +34,9 @@ struct VerdictRecord {
   Json::array_t results;
 };
 
+// Whether there is an agent to hand records to.
+bool has_agent();
+
 // Times one run of the plugin or a wrapper, and records how it ended. A failure to record is ignored.
 class VerdictRecorder {
  public:

@@ -71,7 +71,7 @@ argocd::SyncCall sync_call_of(const ToolCall& call) {
   if (told.app.empty() && !may_be_renamed_by_app(call.path)) {
     told.release = call.release_name;
     told.destination_namespace = call.namespace_name;
-    told.revision = revision_of_chart(call.path);
+    told.revision = agent::has_agent() ? revision_of_chart(call.path) : "";
   }
   return told;
 }

@@ -2,6 +2,7 @@
 
 #include "engine/base/hash.h"
 #include "engine/base/unevaluated.h"
+#include "engine/kube/api/kinds.h"
 #include "plugin/gitops/flux/references.h"
 #include "plugin/gitops/flux/source_copy.h"
 #include "plugin/sources/chart_folder.h"
@@ -40,10 +41,6 @@ bool serves_spec_of(const Json& live, const Json& source) {
 
 }  // namespace
 
-std::string plural_of(std::string_view kind) {
-  return kind.ends_with('y') ? ascii_lower(kind.substr(0, kind.size() - 1)) + "ies" : ascii_lower(kind) + 's';
-}
-
 std::string fingerprint_of(const std::optional<Json>& object) {
   if (!object) {
     return "";
@@ -59,10 +56,11 @@ const Json* ClusterReader::find(GroupKind kind, const std::string& namespace_nam
                       "add it to the build, or move the HelmRelease to " + only_namespace_);
   }
   const std::string path =
-      kubeapi::path_of(kind.group.empty() ? "v1" : kSourceVersion, plural_of(kind.kind), namespace_name, name);
+      kubeapi::path_of(kind.group.empty() ? "v1" : kSourceVersion, regular_plural(kind.kind), namespace_name, name);
   if (!objects_.contains(path)) {
     try {
-      objects_[path] = connect_()->find(path);
+      client_ = client_ ? client_ : connect_();
+      objects_[path] = client_->find(path);
     } catch (const Error& failure) {
       throw Unevaluated(concat("cannot read ", title, ": ", failure.what()), "the gate needs the right to get it");
     }

@@ -10,9 +10,6 @@ namespace rendergate::flux::serve {
 
 inline constexpr std::string_view kSourceVersion = "source.toolkit.fluxcd.io/v1";
 
-// "gitrepositories".
-std::string plural_of(std::string_view kind);
-
 // Changes when the object, or its absence, may change a judgement.
 std::string fingerprint_of(const std::optional<Json>& object);
 
@@ -40,6 +37,9 @@ class ClusterReader : public LiveCluster {
   }
 
   std::function<std::shared_ptr<const kubeapi::Client>()> connect_;
+
+  // Null until something is read, since most judgements need no cluster.
+  std::shared_ptr<const kubeapi::Client> client_;
   std::string only_namespace_;
   std::map<std::string, std::optional<Json>> objects_;
 

@@ -43,7 +43,7 @@ FluxObjects::FluxObjects(const std::shared_ptr<const kubeapi::Client>& client, b
     : refuses_cross_namespace_references_(refuses_cross_namespace_references) {
   const kubeapi::Mirror::Hooks hooks{deciding_part_of, on_change};
   for (const char* kind : {"ExternalArtifact", "GitRepository", "OCIRepository", "Bucket"}) {
-    mirrors_.emplace_back(client, kubeapi::path_of(kSourceVersion, plural_of(kind)), hooks);
+    mirrors_.emplace_back(client, kubeapi::path_of(kSourceVersion, regular_plural(kind)), hooks);
   }
   mirrors_.emplace_back(client, kubeapi::path_of("kustomize.toolkit.fluxcd.io/v1", "kustomizations"), hooks);
 }
