@@ -2,7 +2,7 @@
 file(GLOB target_sources CONFIGURE_DEPENDS *.cpp)
 add_library(fuzz_targets STATIC ${target_sources})
 join_sources_by_folder(fuzz_targets)
-target_link_libraries(fuzz_targets PUBLIC engine)
+target_link_libraries(fuzz_targets PUBLIC plugin)
 
 add_library(fuzz_entry OBJECT libfuzzer/entry.cpp)
 set_target_properties(fuzz_entry PROPERTIES UNITY_BUILD OFF)

@@ -34,11 +34,12 @@ Target cron_target();
 Target image_target();
 Target crd_target();
 Target packing_target();
+Target archive_target();
 
 inline std::vector<Target> all_targets() {
-  return {yaml_reading_target(), yaml_writing_target(), jmespath_target(), cel_target(),
-          go_template_target(),  pattern_target(),      quantity_target(), policy_target(),
-          cron_target(),         image_target(),        crd_target(),      packing_target()};
+  return {yaml_reading_target(), yaml_writing_target(), jmespath_target(), cel_target(),  go_template_target(),
+          pattern_target(),      quantity_target(),     policy_target(),   cron_target(), image_target(),
+          crd_target(),          packing_target(),      archive_target()};
 }
 
 inline void expect(bool holds, const std::string& claim) {
