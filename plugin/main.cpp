@@ -11,7 +11,7 @@
 int main(int argc, char** argv) {
   const std::string name = argc > 0 ? std::filesystem::path(argv[0]).filename().string() : "";
   const rendergate::Strings words(argv + std::min(argc, 1), argv + argc);
-  rendergate::set_thread_limit(rendergate::usable_threads());
+  rendergate::set_threading(rendergate::usable_threads());
   if (rendergate::wrapper::is_wrapped_tool(name)) {
     return rendergate::run_as_tool(name, words);
   }

@@ -11,23 +11,36 @@
 namespace rendergate {
 namespace {
 
-std::atomic<std::size_t> thread_limit = 1;
+Threading allowed;
 thread_local bool shares_a_loop = false;
+
+// Gives the number of whole batches that it got through.
+std::size_t work_alone(std::size_t count, const std::function<void(std::size_t)>& work, std::size_t batch) {
+  const auto until = std::chrono::steady_clock::now() + allowed.time_alone;
+  std::size_t turn = 0;
+  for (; batch > 1 && turn < count / batch && std::chrono::steady_clock::now() < until; ++turn) {
+    for (std::size_t index = turn * batch; index < (turn + 1) * batch; ++index) {
+      work(index);
+    }
+  }
+  return turn;
+}
 
 }  // namespace
 
-void set_thread_limit(std::size_t threads) { thread_limit = std::max<std::size_t>(threads, 1); }
+void set_threading(Threading threading) { allowed = threading; }
 
 void for_each_in_parallel(std::size_t count, const std::function<void(std::size_t)>& work, std::size_t batch) {
-  const std::size_t threads = shares_a_loop ? 1 : std::min(thread_limit.load(), count / batch);
+  const std::size_t first_turn = work_alone(count, work, batch);
+  const std::size_t threads = shares_a_loop ? 1 : std::min(allowed.most_threads, count / batch - first_turn);
   if (threads <= 1) {
-    for (std::size_t index = 0; index < count; ++index) {
+    for (std::size_t index = first_turn * batch; index < count; ++index) {
       work(index);
     }
     return;
   }
   std::vector<std::exception_ptr> failures((count + batch - 1) / batch);
-  std::atomic<std::size_t> next = 0;
+  std::atomic<std::size_t> next = first_turn;
   const auto take_turns = [&] {
     shares_a_loop = true;
     for (std::size_t turn = next++; turn < failures.size(); turn = next++) {

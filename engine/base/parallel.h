@@ -1,12 +1,22 @@
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <functional>
 
 namespace rendergate {
 
-// How many threads the process may keep busy. It is 1 until it is set.
-void set_thread_limit(std::size_t threads);
+// How the process may use threads. Neither member can change a result.
+struct Threading {
+  std::size_t most_threads = 1;
+
+  // How long a loop over batches runs on its own thread before others join. Waking a second processor adds up to a
+  // quarter to the CPU time of a short loop, and saves little waiting.
+  std::chrono::milliseconds time_alone{0};
+};
+
+// Call it while no loop runs.
+void set_threading(Threading threading);
 
 // Documents are quick to read, judge and write, so it takes this many to be worth a thread.
 inline constexpr std::size_t kDocumentsPerBatch = 64;

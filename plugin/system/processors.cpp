@@ -33,18 +33,19 @@ bool is_limited(int resource) {
 
 std::optional<std::size_t> cpu_limit(const std::filesystem::path& root) { return lowest_limit("cpu", quota_in, root); }
 
-std::size_t usable_threads() {
+Threading usable_threads() {
+  constexpr std::chrono::milliseconds kTimeAlone(100);
   constexpr std::size_t kMostThreads = 16;
   if (const auto chosen = parse_integer(environment_variable("RENDERGATE_THREADS")); chosen > 0) {
-    return std::min(static_cast<std::size_t>(*chosen), kMostThreads);
+    return {std::min(static_cast<std::size_t>(*chosen), kMostThreads)};
   }
   // jemalloc crashes if a new thread's first allocation fails, which it can only under these limits.
   if (is_limited(RLIMIT_DATA) || is_limited(RLIMIT_AS)) {
-    return 1;
+    return {1};
   }
   cpu_set_t allowed;
   const std::size_t processors = ::sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
-  return std::min({processors, cpu_limit().value_or(kMostThreads), kMostThreads});
+  return {std::min({processors, cpu_limit().value_or(kMostThreads), kMostThreads}), kTimeAlone};
 }
 
 }  // namespace rendergate

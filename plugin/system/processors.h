@@ -4,13 +4,15 @@
 #include <filesystem>
 #include <optional>
 
+#include "engine/base/parallel.h"
+
 namespace rendergate {
 
 // The container's CPU limit in whole processors, at least 1, from the cgroup files (version 1 or 2) below `root`.
 std::optional<std::size_t> cpu_limit(const std::filesystem::path& root = "/");
 
-// $RENDERGATE_THREADS, else the processors that this process may run on, within the container's limit. Under
-// `ulimit -d` or `ulimit -v` it is one.
-std::size_t usable_threads();
+// $RENDERGATE_THREADS from the start of each loop. Else, for long loops, the processors that this process may run on,
+// within the container's limit. Under `ulimit -d` or `ulimit -v` that is one.
+Threading usable_threads();
 
 }  // namespace rendergate

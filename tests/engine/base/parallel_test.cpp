@@ -1,15 +1,17 @@
 #include "engine/base/parallel.h"
 
+#include <thread>
+
 #include "tests/support/yaml.h"
 
 namespace rendergate {
 namespace {
 
 struct FourThreads {
-  FourThreads() { set_thread_limit(4); }
+  FourThreads() { set_threading({4}); }
   FourThreads(const FourThreads&) = delete;
   FourThreads& operator=(const FourThreads&) = delete;
-  ~FourThreads() { set_thread_limit(1); }
+  ~FourThreads() { set_threading({1}); }
 };
 
 TEST_CASE_FIXTURE(FourThreads, "a parallel loop visits each index once, also inside another") {
@@ -19,6 +21,21 @@ TEST_CASE_FIXTURE(FourThreads, "a parallel loop visits each index once, also ins
   };
   for_each_in_parallel(103, visit_row, 10);
   CHECK(visits == std::vector<int>(visits.size(), 1));
+}
+
+TEST_CASE_FIXTURE(FourThreads, "a loop over batches starts alone, and visits each index once if others join") {
+  using namespace std::chrono_literals;
+  for (const std::chrono::milliseconds time_alone : {2ms, std::chrono::milliseconds(1h)}) {
+    set_threading({4, time_alone});
+    std::vector<std::vector<std::thread::id>> visitors(103);
+    const auto visit = [&](std::size_t i) {
+      std::this_thread::sleep_for(100us);
+      visitors[i].push_back(std::this_thread::get_id());
+    };
+    for_each_in_parallel(visitors.size(), visit, 10);
+    CHECK(std::ranges::all_of(visitors, [](const auto& each) { return each.size() == 1; }));
+    CHECK((time_alone < 1h || std::ranges::count(visitors, std::vector{std::this_thread::get_id()}) == 103));
+  }
 }
 
 TEST_CASE_FIXTURE(FourThreads, "a parallel loop throws what the lowest index threw") {
