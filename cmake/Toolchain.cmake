@@ -8,6 +8,12 @@ if("${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}" MATCHES "^(GNU 12|Cl
   add_compile_options(-Werror)
 endif()
 
+if(RENDERGATE_STATIC)
+  # A static executable has a fixed address, and its code is shorter if the compiler knows that.
+  add_compile_options(-fno-pie)
+  add_link_options(-no-pie)
+endif()
+
 if(RENDERGATE_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=address,undefined)
@@ -29,7 +35,7 @@ if(CCACHE)
     CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime ${CCACHE})
 endif()
 
-# Under CMAKE_UNITY_BUILD each folder is one translation unit, so nlohmann/json is compiled once a folder.
+# Under CMAKE_UNITY_BUILD each folder is one translation unit, so the headers are parsed once a folder.
 function(join_sources_by_folder target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
   get_target_property(sources ${target} SOURCES)

@@ -51,22 +51,24 @@ bool contains(const Range& range, const Value& value) {
 }
 
 // The same as ==, but without a call of memcmp, which is most of the cost for texts as short as keys.
-inline bool is_same_text(std::string_view left, std::string_view right) {
-  constexpr std::size_t kWord = 4;
-  const auto agree_at = [&](std::size_t at) { return std::memcmp(&left[at], &right[at], kWord) == 0; };
+[[gnu::always_inline]] inline bool is_same_text(std::string_view left, std::string_view right) {
   const std::size_t size = left.size();
+  const auto agree = [&](std::size_t at, std::size_t bytes) { return std::memcmp(&left[at], &right[at], bytes) == 0; };
   if (size != right.size()) {
     return false;
   }
-  if (size < kWord) {
-    return size == 0 || (left[0] == right[0] && left[size / 2] == right[size / 2] && left.back() == right.back());
+  if (size < 4) {
+    return size == 0 || (agree(0, 1) && agree(size / 2, 1) && agree(size - 1, 1));
   }
-  for (std::size_t at = 0; at + kWord < size; at += kWord) {
-    if (!agree_at(at)) {
+  if (size < 8) {
+    return agree(0, 4) && agree(size - 4, 4);
+  }
+  for (std::size_t at = 0; at + 8 < size; at += 8) {
+    if (!agree(at, 8)) {
       return false;
     }
   }
-  return agree_at(size - kWord);
+  return agree(size - 8, 8);
 }
 
 inline bool one_of(std::string_view text, std::initializer_list<std::string_view> choices) {

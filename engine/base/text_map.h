@@ -38,7 +38,7 @@ class TextMap {
   bool empty() const { return entries_.empty(); }
 
   // The value of the key, or null.
-  const Value* find(std::string_view key) const { return may_have(key) ? search(key) : nullptr; }
+  [[gnu::always_inline]] const Value* find(std::string_view key) const { return may_have(key) ? search(key) : nullptr; }
   Value* find(std::string_view key) { return const_cast<Value*>(std::as_const(*this).find(key)); }
   bool contains(std::string_view key) const { return find(key) != nullptr; }
 
@@ -88,8 +88,8 @@ class TextMap {
     bool operator()(const auto& left, const auto& right) const { return key_of(left) < key_of(right); }
   };
 
-  // It is a constant where the key is one.
-  static std::uint64_t bit_of(std::string_view key) {
+  // Inlined up to its callers, it is a constant where the key is one.
+  [[gnu::always_inline]] static std::uint64_t bit_of(std::string_view key) {
     const std::size_t ends = key.empty() ? 0 : static_cast<unsigned char>(key.front() * 5 + key.back() * 3);
     return std::uint64_t{1} << ((ends + key.size()) % 64);
   }
@@ -99,7 +99,7 @@ class TextMap {
     return !key.empty() && key[0] != other[0] ? std::char_traits<char>::lt(key[0], other[0]) : key < other;
   }
 
-  bool may_have(std::string_view key) const { return (summary_ & bit_of(key)) != 0; }
+  [[gnu::always_inline]] bool may_have(std::string_view key) const { return (summary_ & bit_of(key)) != 0; }
 
   // Not inlined, so that each of the thousands of searches in the source is only a test of the summary.
   [[gnu::noinline]] const Value* search(std::string_view key) const {

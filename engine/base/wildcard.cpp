@@ -4,9 +4,8 @@
 #include "engine/base/unicode.h"
 
 namespace rendergate {
-namespace {
 
-bool matches_in_full(std::string_view pattern, std::string_view text) {
+bool detail::matches_wildcard(std::string_view pattern, std::string_view text) {
   std::size_t p = 0;
   std::size_t t = 0;
   // Only the latest star is ever retried, which keeps the search from going exponential.
@@ -46,19 +45,6 @@ bool matches_in_full(std::string_view pattern, std::string_view text) {
     }
   }
   return pattern.find_first_not_of('*', p) == std::string_view::npos;
-}
-
-}  // namespace
-
-bool matches_wildcard(std::string_view pattern, std::string_view text) {
-  // Most patterns are a lone star, or a word that differs from the text at once.
-  if (pattern == "*") {
-    return true;
-  }
-  if (!pattern.empty() && pattern[0] != '*' && pattern[0] != '?' && !text.starts_with(pattern[0])) {
-    return false;
-  }
-  return matches_in_full(pattern, text);
 }
 
 const std::string* find_wildcard(const Strings& patterns, std::string_view text) {

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <forward_list>
+#include <span>
 
 #include "engine/base/limits.h"
 #include "engine/base/unicode.h"
@@ -43,25 +44,29 @@ bool is_gap(char c) { return c == ' ' || c == '\n'; }
 // The text ends in LF and every scan stops at one, which spares the checks for its end.
 class CommonYamlReader {
  public:
-  CommonYamlReader(std::string_view text, int first_line)
-      : at_(text.data()), end_(text.data() + text.size()), line_(first_line) {}
+  // `lines` may be null.
+  CommonYamlReader(std::string_view text, int first_line, LineTable* lines)
+      : at_(text.data()), end_(text.data() + text.size()), line_(first_line), lines_(lines) {
+    constexpr std::size_t kUsualOpenMembers = 32;
+    open_members_.reserve(kUsualOpenMembers);
+  }
 
-  std::optional<Document> read(const std::string& file) {
+  // Of the document's source it sets only the line.
+  std::optional<Document> read() {
     if (rest().starts_with("---\n")) {
       next_line();
     }
     find_content();
-    constexpr std::size_t kUsualBytesPerValue = 16;
-    constexpr std::size_t kMostReserved = 4096;
-    lines_->reserve(std::min(rest().size() / kUsualBytesPerValue, kMostReserved));
-    Document document{.source = {file, line_, lines_}};
+    Document document{.source = {.line = line_}};
     if (column_ != kEnd) {
       document.value = read_block(LineTable::kRoot, 1);
     }
     if (declined_ || column_ != kEnd) {
       return std::nullopt;
     }
-    lines_->seal();
+    if (lines_ != nullptr) {
+      lines_->seal();
+    }
     return document;
   }
 
@@ -70,6 +75,17 @@ class CommonYamlReader {
   static constexpr std::ptrdiff_t kEnd = -1;
 
   std::string_view rest() const { return {at_, end_}; }
+
+  // Records that a member or an element of `parent` starts on this line, and gives its place.
+  template <typename Step>
+  Place enter(Place parent, Step step) {
+    if (lines_ == nullptr) {
+      return parent;
+    }
+    const Place place = LineTable::child(parent, step);
+    lines_->add(place, line_);
+    return place;
+  }
 
   // From here on the text reads as ended, so that every loop does.
   Json decline() {
@@ -97,6 +113,10 @@ class CommonYamlReader {
   void find_content() {
     for (; at_ < end_; next_line()) {
       const char* start = at_;
+      constexpr std::string_view kIndent = "    ";
+      while (rest().starts_with(kIndent)) {
+        at_ += kIndent.size();
+      }
       skip_spaces();
       if (*at_ != '\n' && *at_ != '#') {
         column_ = at_ - start;
@@ -220,19 +240,29 @@ class CommonYamlReader {
 
   Json read_map(std::optional<std::string_view> key, Place place, std::size_t depth) {
     const std::ptrdiff_t column = column_;
-    Json::object_t members;
-    for (; key && !members.contains(*key); key = scan_key(false)) {
-      const Place member = LineTable::child(place, *key);
-      lines_->add(member, line_);
-      members.add(*key, read_member(column, member, depth + 1));
-      if (column_ < column) {
-        return members;
-      }
-      if (column_ > column) {
-        break;
+    const std::size_t first = open_members_.size();
+    for (; key; key = scan_key(false)) {
+      const Place member = enter(place, *key);
+      Json value = read_member(column, member, depth + 1);
+      open_members_.emplace_back(*key, std::move(value));
+      if (column_ != column) {
+        return column_ < column ? close_map(first) : decline();
       }
     }
     return decline();
+  }
+
+  // A map's entries are made together, after those of its children, so that they lie together in memory.
+  Json close_map(std::size_t first) {
+    Json::object_t members;
+    for (auto& [key, value] : std::span(open_members_).subspan(first)) {
+      if (members.contains(key)) {
+        return decline();
+      }
+      members.add(key, std::move(value));
+    }
+    open_members_.resize(first);
+    return members;
   }
 
   Json read_member(std::ptrdiff_t column, Place place, std::size_t depth) {
@@ -251,8 +281,7 @@ class CommonYamlReader {
       const char* dash = at_++;
       skip_spaces();
       column_ += at_ - dash;
-      const Place item = LineTable::child(place, items.size());
-      lines_->add(item, line_);
+      const Place item = enter(place, items.size());
       if (at_list_item()) {
         items.push_back(read_block(item, depth + 1));
       } else if (const auto key = scan_key(false)) {
@@ -344,8 +373,7 @@ class CommonYamlReader {
       if (closer == '}' && (!key || collection.contains(*key))) {
         return decline();
       }
-      const Place entry = key ? LineTable::child(place, *key) : LineTable::child(place, collection.size());
-      lines_->add(entry, line_);
+      const Place entry = key ? enter(place, *key) : enter(place, collection.size());
       skip_spaces();
       if (key) {
         collection.set(*key, read_flow(entry, depth + 1));
@@ -367,13 +395,19 @@ class CommonYamlReader {
   const char* at_;
   const char* end_;
   int line_;
+  LineTable* lines_;
 
   // Where the text that is being read starts on its line.
   std::ptrdiff_t column_ = kEnd;
   bool declined_ = false;
   std::forward_list<std::string> quoted_keys_;
-  std::shared_ptr<LineTable> lines_ = std::make_shared<LineTable>();
+  std::vector<std::pair<std::string_view, Json>> open_members_;
 };
+
+std::shared_ptr<LineTable> table_read_later(std::string_view text, int first_line) {
+  return std::make_shared<LineTable>(
+      [kept = std::string(text), first_line](LineTable& lines) { CommonYamlReader(kept, first_line, &lines).read(); });
+}
 
 }  // namespace
 
@@ -381,7 +415,16 @@ std::optional<Document> read_common_yaml(std::string_view text, const std::strin
   if (!text.ends_with('\n') || !has_only_ordinary_characters(text)) {
     return std::nullopt;
   }
-  return CommonYamlReader(text, first_line).read(file);
+  // A short document keeps its text, which is about as large as its table, and is read again if a line is asked for.
+  constexpr std::size_t kLongestKept = 8192;
+  const bool keeps_text = text.size() <= kLongestKept;
+  const auto lines = keeps_text ? table_read_later(text, first_line) : std::make_shared<LineTable>();
+  std::optional<Document> document = CommonYamlReader(text, first_line, keeps_text ? nullptr : lines.get()).read();
+  if (document) {
+    document->source.file = file;
+    document->source.lines = lines;
+  }
+  return document;
 }
 
 }  // namespace rendergate

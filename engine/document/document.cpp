@@ -3,7 +3,7 @@
 namespace rendergate {
 namespace {
 
-// Most tables are never asked, so short ones are not worth sorting.
+// A table is seldom asked, so a short one is not worth sorting.
 constexpr std::size_t kLongestUnsorted = 512;
 
 LineTable::Place mix_place(LineTable::Place parent, std::uint64_t step) {
@@ -31,6 +31,9 @@ void LineTable::seal() {
 }
 
 int LineTable::line_of(Place place) const {
+  if (fill_) {
+    std::call_once(filled_, fill_, const_cast<LineTable&>(*this));
+  }
   // If a key is written twice, the later line counts.
   if (lines_.size() <= kLongestUnsorted) {
     const auto last =

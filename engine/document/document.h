@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
+#include <mutex>
 #include <string>
 #include <utility>
 #include <vector>
@@ -21,7 +23,11 @@ class LineTable {
   static Place child(Place parent, std::size_t index);
   static Place child_at(Place parent, const FieldPath::Step& step);
 
-  void reserve(std::size_t values) { lines_.reserve(values); }
+  LineTable() = default;
+
+  // A table that `fill` adds to when it is first asked for a line, from whichever thread. Most never are.
+  explicit LineTable(std::function<void(LineTable&)> fill) : fill_(std::move(fill)) {}
+
   void add(Place place, int line) { lines_.emplace_back(place, line); }
 
   // Prepares the table for line_of(). Nothing may be added afterwards.
@@ -30,7 +36,12 @@ class LineTable {
   // The line of a value, or 0 if the document has none at that place.
   int line_of(Place place) const;
 
+  // Whether the document has a key twice. repeated_keys.h finds which.
+  bool has_repeated_keys = false;
+
  private:
+  std::function<void(LineTable&)> fill_;
+  mutable std::once_flag filled_;
   std::vector<std::pair<Place, int>> lines_;
 };
 

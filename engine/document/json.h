@@ -16,20 +16,22 @@ inline const Json::object_t kNoMembers;
 }  // namespace detail
 
 // These read manifests that nobody has checked, so they never throw: what is absent or of another type reads as empty.
+// They are always inlined, so that the compiler does a search's work on the key.
 
 inline const Json& null_json() { return detail::kNullJson; }
 
-inline const Json* find_field(const Json& object, std::string_view key) {
+[[gnu::always_inline]] inline const Json* find_field(const Json& object, std::string_view key) {
   return object.is_object() ? object.if_members()->find(key) : nullptr;
 }
 
-inline const Json& field(const Json& object, std::string_view key) {
+[[gnu::always_inline]] inline const Json& field(const Json& object, std::string_view key) {
   const Json* found = find_field(object, key);
   return found != nullptr ? *found : null_json();
 }
 
 template <typename... Keys>
-const Json& field(const Json& object, std::string_view first, std::string_view second, const Keys&... rest) {
+[[gnu::always_inline]] inline const Json& field(const Json& object, std::string_view first, std::string_view second,
+                                                const Keys&... rest) {
   return field(field(object, first), second, rest...);
 }
 
@@ -51,17 +53,17 @@ inline std::int64_t integer_of(const Json& value, std::int64_t fallback = 0) {
 }
 
 template <typename... Keys>
-const std::string& text_at(const Json& object, const Keys&... keys) {
+[[gnu::always_inline]] inline const std::string& text_at(const Json& object, const Keys&... keys) {
   return text_of(field(object, keys...));
 }
 
 template <typename... Keys>
-const Json::array_t& items_at(const Json& object, const Keys&... keys) {
+[[gnu::always_inline]] inline const Json::array_t& items_at(const Json& object, const Keys&... keys) {
   return items_of(field(object, keys...));
 }
 
 template <typename... Keys>
-const Json::object_t& members_at(const Json& object, const Keys&... keys) {
+[[gnu::always_inline]] inline const Json::object_t& members_at(const Json& object, const Keys&... keys) {
   return members_of(field(object, keys...));
 }
 

@@ -147,7 +147,7 @@ bool Json::equals(const Json& other) const {
     return true;
   }
   if (is_string()) {
-    return content<std::string>() == other.content<std::string>();
+    return is_same_text(content<std::string>(), other.content<std::string>());
   }
   return is_object() ? content<object_t>() == other.content<object_t>()
                      : content<array_t>() == other.content<array_t>();

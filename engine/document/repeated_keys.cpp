@@ -3,8 +3,7 @@
 namespace rendergate {
 namespace {
 
-// A mark is an element of the marked place, with an index that no list reaches. That of the root says that there are
-// others.
+// A mark is an element of the marked place, with an index that no list reaches.
 LineTable::Place mark_of(LineTable::Place place) { return LineTable::child(place, SIZE_MAX / 2); }
 
 bool is_marked(const LineTable& lines, LineTable::Place place) { return lines.line_of(mark_of(place)) != 0; }
@@ -30,7 +29,7 @@ void find_marks(const Json& value, const LineTable& lines, LineTable::Place plac
 
 std::vector<FieldPath> marked_paths(const Json& value, const Source& source) {
   std::vector<FieldPath> found;
-  if (source.lines && is_marked(*source.lines, LineTable::kRoot)) {
+  if (source.lines && source.lines->has_repeated_keys) {
     FieldPath path;
     find_marks(value, *source.lines, source.root, path, found);
   }
@@ -40,13 +39,14 @@ std::vector<FieldPath> marked_paths(const Json& value, const Source& source) {
 // Whether the document is the first item of a List that has `items` twice.
 bool follows_lost_items(const Source& source) {
   const LineTable::Place items = LineTable::child(LineTable::kRoot, "items");
-  return source.root == LineTable::child(items, 0) && source.lines && is_marked(*source.lines, items);
+  return source.root == LineTable::child(items, 0) && source.lines && source.lines->has_repeated_keys &&
+         is_marked(*source.lines, items);
 }
 
 }  // namespace
 
 void note_repeated_key(LineTable& lines, LineTable::Place member) {
-  lines.add(mark_of(LineTable::kRoot), 1);
+  lines.has_repeated_keys = true;
   lines.add(mark_of(member), 1);
 }
 
@@ -55,7 +55,7 @@ std::vector<RepeatedKey> repeated_keys_of(const Json& value, const Source& sourc
     return {{{}, "the List has items twice, so the first are lost; the separator --- is missing between two Lists"}};
   }
   std::vector<FieldPath> paths = marked_paths(value, source);
-  if (contains(paths, FieldPath{"kind"})) {
+  if (!paths.empty() && contains(paths, FieldPath{"kind"})) {
     return {{{"kind"},
              concat("two objects are written as one, so the first is lost; the separator ",
                     source.root == LineTable::kRoot ? "---" : "-", " is missing between them")}};

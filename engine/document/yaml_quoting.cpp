@@ -115,6 +115,10 @@ void append_on_one_line(std::string& out, std::string_view text, Style style) {
 
 }  // namespace
 
+bool is_plain_word(std::string_view text) {
+  return is_simple_word(text) && !(may_be_other_than_string(text) && is_ambiguous_string(text));
+}
+
 void append_yaml_text(std::string& out, std::string_view text, std::size_t indent) {
   const Style style = style_for(text);
   if (style == Style::literal) {

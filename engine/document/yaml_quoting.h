@@ -17,4 +17,7 @@ void append_yaml_text(std::string& out, std::string_view text, std::size_t inden
 // Writes a map's key, quoted if need be and always on one line.
 void append_yaml_key(std::string& out, std::string_view text);
 
+// Whether the text is one word that can be written as it is. Nearly every key and value is.
+bool is_plain_word(std::string_view text);
+
 }  // namespace rendergate

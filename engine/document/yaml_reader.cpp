@@ -127,6 +127,7 @@ Documents read_yaml_stream(std::string raw_text, const std::string& file, std::s
     for_each_in_parallel(
         parts.size(), [&](std::size_t i) { common[i] = read_common_yaml(parts[i].text, file, parts[i].first_line); },
         kDocumentsPerBatch);
+    documents.reserve(documents.empty() ? parts.size() : 0);
     // The others share the limit on aliases, so they are read in order.
     for (std::size_t i = 0; i < parts.size(); ++i) {
       Document document = common[i] ? std::move(*common[i]) : parser.parse(parts[i].text, parts[i].first_line);

@@ -29,7 +29,7 @@ Strings opaque_kinds_of(const std::deque<Subject>& subjects, const Settings& set
   std::set<std::string> kinds;
   for (const Subject& subject : subjects) {
     const Json& object = subject.authored();
-    if (!is_builtin_group(group_kind_of(object).group) && !is_policy(object) &&
+    if (!is_builtin_group(group_of(subject.id().api_version)) && !is_policy(object) &&
         !is_known_to_make_no_pods(group_kind_of(object)) && !workload_kind_of(object, settings.pod_templates)) {
       kinds.insert(subject.id().kind);
     }
@@ -49,6 +49,7 @@ Judgement conclude(Run& run) {
     }
   }
   judgement.documents.reserve(run.subjects.size());
+  judgement.ids.reserve(run.subjects.size());
   for (Subject& subject : run.subjects) {
     std::move(subject).hand_over(judgement);
   }

@@ -157,6 +157,9 @@ void publish_changes(Run& run, Round round) {
       changed.insert(subject.id());
     }
   }
+  if (changed.empty()) {
+    return;
+  }
   for (const Subject& subject : run.subjects) {
     if (changed.contains(subject.id())) {
       run.publish(subject);

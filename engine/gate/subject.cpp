@@ -55,9 +55,10 @@ Request Subject::request_for_pod(const Json& pod) const {
 void Subject::report(Outcome outcome, const Json& object) { add_result(std::move(outcome), object, {}); }
 
 void Subject::report_on_pod(Outcome outcome, const Json& pod) {
-  const bool from_workload =
-      outcome.path == FieldPath{"metadata", "name"} || outcome.path == FieldPath{"metadata", "namespace"};
-  add_result(std::move(outcome), pod, from_workload ? FieldPath() : workload_->template_path);
+  static const std::array<FieldPath, 2> kFromWorkload = {FieldPath{"metadata", "name"}, {"metadata", "namespace"}};
+  static const FieldPath kRoot;
+  const FieldPath& prefix = contains(kFromWorkload, outcome.path) ? kRoot : workload_->template_path;
+  add_result(std::move(outcome), pod, prefix);
 }
 
 // Turns a path in `root` into the path in the author's object, whose list elements may be reordered or missing.

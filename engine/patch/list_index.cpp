@@ -9,9 +9,25 @@ ListIndex::ListIndex(const Json::array_t& items, const Type& list_type)
   }
 }
 
-std::string ListIndex::identity(const Json& element) const {
+std::size_t ListIndex::Hash::operator()(const Json& value) const {
+  if (!value.is_structured()) {
+    return value.is_string() ? std::hash<std::string>()(text_of(value)) : std::hash<double>()(value.get<double>());
+  }
+  std::size_t hash = 0;
+  const auto mix = [&](std::size_t part) { hash = hash * 31 + part; };
+  for (const Json& item : items_of(value)) {
+    mix((*this)(item));
+  }
+  for (const auto& [key, member] : members_of(value)) {
+    mix(std::hash<std::string>()(key));
+    mix((*this)(member));
+  }
+  return hash;
+}
+
+Json ListIndex::identity(const Json& element) const {
   const Json& value = keys_.empty() ? element : field(element, keys_.front());
-  return value.is_string() ? text_of(value) : to_json_text(value);
+  return value.is_string() || value.is_structured() ? value : Json(to_json_text(value));
 }
 
 std::optional<std::size_t> ListIndex::search(const Json& element, Among among) const {

@@ -33,12 +33,16 @@ class ListIndex {
     mutable std::size_t first_free = 0;
   };
 
-  std::string identity(const Json& element) const;
+  struct Hash {
+    std::size_t operator()(const Json& value) const;
+  };
+
+  Json identity(const Json& element) const;
   std::optional<std::size_t> search(const Json& element, Among among) const;
 
   const Json::array_t& items_;
   const Strings& keys_;
-  std::unordered_map<std::string, Alike> by_identity_;
+  std::unordered_map<Json, Alike, Hash> by_identity_;
   std::vector<bool> taken_;
 };
 

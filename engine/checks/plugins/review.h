@@ -37,7 +37,7 @@ struct Review {
   const Json& served() const;
   const Json& pod_spec() const { return field(pod, "spec"); }
 
-  void add(In where, Status status, FieldPath path, std::string message, std::string hint = "") {
+  [[gnu::cold]] void add(In where, Status status, FieldPath path, std::string message, std::string hint = "") {
     const std::string policy = check == Check::admission ? "kube-apiserver" : "kube-scheduler";
     (where == In::pod ? on_pod : on_object)
         .push_back(

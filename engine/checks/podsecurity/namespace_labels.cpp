@@ -8,6 +8,11 @@ namespace {
 
 // The label that `key` is, or was most likely meant to be.
 std::optional<std::string> intended_label(std::string_view key) {
+  const std::vector<std::string_view> names = {"enforce",      "enforce-version", "warn",
+                                               "warn-version", "audit",           "audit-version"};
+  if (key.starts_with(kLabelPrefix) && contains(names, key.substr(kLabelPrefix.size()))) {
+    return std::string(key);
+  }
   const std::string lower = ascii_lower(key);
   const std::size_t name_start = lower.find_last_of(has_substring(lower, "/") ? '/' : '.') + 1;
   const std::string_view prefix = std::string_view(lower).substr(0, name_start);
@@ -16,8 +21,7 @@ std::optional<std::string> intended_label(std::string_view key) {
   if (!ours) {
     return std::nullopt;
   }
-  const auto name = closest_word(lower.substr(name_start),
-                                 {"enforce", "enforce-version", "warn", "warn-version", "audit", "audit-version"});
+  const auto name = closest_word(lower.substr(name_start), names);
   return name ? std::optional(concat(kLabelPrefix, *name)) : std::nullopt;
 }
 

@@ -64,12 +64,18 @@ Json defaulted_list(const Json& list, const Type& element) {
 
 Json defaulted_object(const Json& object, const Type& type) {
   Json defaulted = object.is_null() ? Json::object() : object;
-  for (const auto& [key, member] : members_of(object)) {
-    const FieldType* known = type.fields.find(key);
-    if (known == nullptr ? member.is_null() : is_omitted(member, *known)) {
+  // The members and the type's fields are both sorted, so each search goes on from the last field that was found.
+  auto last_found = type.fields.begin();
+  for (const auto& member : members_of(object)) {
+    const auto& [key, value] = member;
+    const auto known = std::find_if(last_found, type.fields.end(),
+                                    [&](const auto& each) { return is_same_text(each.first, member.first); });
+    const bool is_known = known != type.fields.end();
+    last_found = is_known ? known : last_found;
+    if (is_known ? is_omitted(value, known->second) : value.is_null()) {
       defaulted.erase(key);
-    } else if (known != nullptr) {
-      default_member(defaulted, key, member, *known->type);
+    } else if (is_known) {
+      default_member(defaulted, key, value, *known->second.type);
     }
   }
   for (const auto& [key, fallback] : type.defaults) {

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <mutex>
 #include <stdexcept>
+#include <unordered_map>
 
 namespace rendergate {
 namespace {
@@ -130,8 +131,16 @@ Releases modelled_releases() {
 std::span<const ApiKind> builtin_kinds() { return kKindRows; }
 
 std::span<const ApiKind> builtin_kinds_named(std::string_view kind) {
-  const auto* first = std::ranges::lower_bound(kKindRows, kind, {}, &ApiKind::kind);
-  return {first, std::find_if(first, kKindRows.end(), [&](const ApiKind& row) { return row.kind != kind; })};
+  static const auto kByName = [] {
+    std::unordered_map<std::string_view, std::span<const ApiKind>> rows;
+    for (const ApiKind& row : kKindRows) {
+      std::span<const ApiKind>& named = rows[row.kind];
+      named = {named.empty() ? &row : named.data(), &row + 1};
+    }
+    return rows;
+  }();
+  const auto found = kByName.find(kind);
+  return found != kByName.end() ? found->second : std::span<const ApiKind>();
 }
 
 const ApiKind* preferred_version(GroupKind kind) {

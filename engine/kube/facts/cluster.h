@@ -106,7 +106,9 @@ class Cluster {
   // Lets a search go without copies of the names.
   struct ByName {
     using is_transparent = void;
-    bool operator()(const NameView& left, const NameView& right) const { return left < right; }
+    bool operator()(const NameView& left, const NameView& right) const {
+      return is_same_text(left.first, right.first) ? left.second < right.second : left.first < right.first;
+    }
   };
   using FactsByName = std::map<NamespacedName, Versions, ByName>;
 

@@ -74,14 +74,15 @@ void mount_token(Json& spec, std::string_view generated_suffix) {
       std::ranges::find_if(volumes, [&](const Json& v) { return text_at(v, "name").starts_with(kPrefix); });
   const bool has_volume = own != volumes.end();
   const std::string name = has_volume ? text_at(*own, "name") : concat(kPrefix, generated_suffix);
+  Json mount;
+  mount.set("mountPath", kTokenMountPath);
+  mount.set("name", name);
+  mount.set("readOnly", true);
   bool mounted = false;
   change_each_container(spec, [&](Json& container) {
     Json::array_t& mounts = ensure_list(ensure_field(container, "volumeMounts"));
     if (std::ranges::none_of(mounts, [](const Json& each) { return text_at(each, "mountPath") == kTokenMountPath; })) {
-      Json& mount = mounts.emplace_back();
-      mount["name"] = name;
-      mount["mountPath"] = kTokenMountPath;
-      mount["readOnly"] = true;
+      mounts.push_back(mount);
       mounted = true;
     }
   });
@@ -120,16 +121,16 @@ void add_priority(Json& spec, const Cluster& cluster) {
 }
 
 void add_default_tolerations(Json& spec) {
+  static const Json kDefaults = *parse_json(R"([
+    {"key": "node.kubernetes.io/not-ready", "operator": "Exists", "effect": "NoExecute", "tolerationSeconds": 300},
+    {"key": "node.kubernetes.io/unreachable", "operator": "Exists", "effect": "NoExecute", "tolerationSeconds": 300}])");
   Json::array_t& tolerations = ensure_list(spec["tolerations"]);
-  for (const std::string_view key : {"node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"}) {
+  for (const Json& added : items_of(kDefaults)) {
     if (std::ranges::none_of(tolerations, [&](const Json& each) {
-          return one_of(text_at(each, "key"), {"", key}) && one_of(text_at(each, "effect"), {"", "NoExecute"});
+          return one_of(text_at(each, "key"), {"", text_at(added, "key")}) &&
+                 one_of(text_at(each, "effect"), {"", "NoExecute"});
         })) {
-      Json& toleration = tolerations.emplace_back();
-      toleration["key"] = key;
-      toleration["operator"] = "Exists";
-      toleration["effect"] = "NoExecute";
-      toleration["tolerationSeconds"] = 300;
+      tolerations.push_back(added);
     }
   }
 }

@@ -10,9 +10,11 @@ std::string_view qos_class_of(const Json& spec) {
   bool asks_for_any = false;
   bool guaranteed = true;
   const auto count = [&](const Json& holder) {
+    const Json& limits = field(holder, "resources", "limits");
+    const Json& requests = field(holder, "resources", "requests");
     for (const std::string_view resource : {"cpu", "memory"}) {
-      const std::string& limit = text_at(holder, "resources", "limits", resource);
-      const std::string& request = text_at(holder, "resources", "requests", resource);
+      const std::string& limit = text_at(limits, resource);
+      const std::string& request = text_at(requests, resource);
       const bool limited = !one_of(limit, {"", "0"});
       asks_for_any = asks_for_any || limited || !one_of(request, {"", "0"});
       guaranteed = guaranteed && limited && one_of(request, {"", limit});

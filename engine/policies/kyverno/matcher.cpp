@@ -59,8 +59,8 @@ bool resource_fits(const ResourceFilter& filter, const Request& request, FilterC
                      [&](auto verb) { return concat("kind ", kind, verb, join(filter.kind_texts, ", ")); })) &&
          check.any_wildcard("operation", filter.operations, to_string(request.operation)) &&
          check.any_wildcard("namespace", filter.namespaces, is_namespace ? name_of(object) : request.namespace_name) &&
-         check.any_wildcard("name", filter.name, name_or_prefix_of(object)) &&
-         check.any_wildcard("name", filter.names, name_or_prefix_of(object)) &&
+         (filter.name.empty() || check.any_wildcard("name", filter.name, name_or_prefix_of(object))) &&
+         (filter.names.empty() || check.any_wildcard("name", filter.names, name_or_prefix_of(object))) &&
          (filter.annotations.empty() ||
           check.note(has_entries_like(filter.annotations, annotations_of(object)),
                      [&](auto verb) { return concat("its annotations map", verb, brief(filter.annotations)); })) &&

@@ -24,6 +24,22 @@ TEST_CASE("fields are made and erased") {
   CHECK(value == yaml("{a: {c: 3}}"));
 }
 
+TEST_CASE("fields are set, merged and patched") {
+  const auto after = [](void (*change)(Json&, const Json&)) {
+    Json value = yaml("{a: {b: 1, c: 2}, d: 3, e: 4}");
+    change(value, yaml("{a: {b: null}, d: {f: 5}, e: null}"));
+    return value;
+  };
+  CHECK(after(set_fields) == yaml("{a: {b: null}, d: {f: 5}, e: null}"));
+  CHECK(after(merge_fields) == yaml("{a: {b: null, c: 2}, d: {f: 5}, e: null}"));
+  CHECK(after(apply_merge_patch) == yaml("{a: {c: 2}, d: {f: 5}}"));
+}
+
+TEST_CASE("values of different types have an order") {
+  CHECK(std::ranges::is_sorted(yaml_list("[null, false, true, -1, 0.5, 1, {}, {a: 1}, {a: 2}, [], [1], [1, 0], a, b]"),
+                               std::less_equal()));
+}
+
 TEST_CASE("a whole float becomes the integer that Go prints") {
   CHECK(to_json_text(json_number(3.0)) == "3");
   CHECK(to_json_text(json_number(-0.0)) == "0");

@@ -90,7 +90,7 @@ class Found {
  public:
   Found(std::string_view control, Violations& violations) : control_(control), violations_(&violations) {}
 
-  void add(const Field& field, std::string message);
+  [[gnu::cold]] void add(const Field& field, std::string message);
 
  private:
   std::string_view control_;

@@ -8,6 +8,9 @@ void check_probe_hosts(const Pod& pod, Found& found) {
     const Field lifecycle = container["lifecycle"];
     for (const Field& handler : {container["livenessProbe"], container["readinessProbe"], container["startupProbe"],
                                  lifecycle["postStart"], lifecycle["preStop"]}) {
+      if (!handler.present()) {
+        continue;
+      }
       for (const std::string_view action : {"httpGet", "tcpSocket"}) {
         if (const Field host = handler[action]["host"]; host.is_set()) {
           found.add(host, state_of("host", host) + "; a probe or hook must not name a host");

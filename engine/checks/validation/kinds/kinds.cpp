@@ -116,7 +116,7 @@ void check_object(const Field& object) {
   TextRule name_rule = kind.group.ends_with("openshift.io") ? a_path_segment : a_dns_subdomain;
   void (*check)(const Field&) = nullptr;
   for (const KindRules& rules : kKindRules) {
-    if (rules.kind == kind.kind && rules.group == kind.group) {
+    if (GroupKind{rules.group, rules.kind} == kind) {
       name_rule = rules.name_rule;
       if (is_for_version(rules, version_of(object["apiVersion"].text()))) {
         check = rules.check;

@@ -52,8 +52,9 @@ void check_requirements(const Field& resources, TextRule name_rule) {
   for (const auto& [name, request] : requests.members()) {
     const Quantity wanted = rounded_amount(request).value_or(Quantity());
     const bool has_limit = find_field(limits.json(), name) != nullptr;
-    const Quantity limit = rounded_amount(limits[name]).value_or(Quantity());
-    if (limit < Quantity() || (limits[name] && !limits[name].quantity())) {
+    const std::optional<Quantity> given_limit = rounded_amount(limits[name]);
+    const Quantity limit = given_limit.value_or(Quantity());
+    if (limit < Quantity() || (limits[name] && !given_limit)) {
       continue;
     }
     if (!can_be_overcommitted(name) && (!has_limit || limit != wanted)) {

@@ -47,7 +47,8 @@ void check_at_most_100_percent(const Field& amount) {
 bool is_zero_amount(const Field& amount) { return amount.integer(1) == 0 || percentage_of(amount) == 0; }
 
 void check_not_negative(const Field& quantity) {
-  if (quantity.quantity().value_or(Quantity()) < Quantity()) {
+  const bool has_no_sign = !quantity.text().empty() && is_digit(quantity.text().front());
+  if (!has_no_sign && quantity.quantity().value_or(Quantity()) < Quantity()) {
     quantity.invalid("must not be negative");
   }
 }

@@ -29,7 +29,7 @@ class Field {
  public:
   Field(const Json& root, Findings& findings) : Field(root, nullptr, findings) {}
 
-  Field operator[](std::string_view key) const { return child(field(*value_, key), key); }
+  [[gnu::always_inline]] Field operator[](std::string_view key) const { return child(field(*value_, key), key); }
   Field item(std::size_t index) const;
 
   // For range-based loops: `items()` yields Fields, and `members()` pairs of a key and a Field.
@@ -87,14 +87,15 @@ class Field {
   // `key` is this field's own key in its map.
   void key_must_be(std::string_view key, TextRule rule) const;
 
-  void refuse(std::string message, std::string hint = "") const;
+  // Reports are marked as rare, so that the code that words them is kept apart from the rules.
+  [[gnu::cold]] void refuse(std::string message, std::string hint = "") const;
 
   // Refuses with the value in front: `is "x", but ` and then `rule`.
-  void invalid(std::string_view rule, std::string hint = "") const;
+  [[gnu::cold]] void invalid(std::string_view rule, std::string hint = "") const;
 
   // Refuses for the lack of something that another owner of the object could supply.
-  void missing(std::string message, std::string hint = "") const;
-  void warn(std::string message, std::string hint = "") const;
+  [[gnu::cold]] void missing(std::string message, std::string hint = "") const;
+  [[gnu::cold]] void warn(std::string message, std::string hint = "") const;
 
   // For a rule that would only repeat what those before it found.
   std::size_t problems_so_far() const { return findings_->count(); }
@@ -102,14 +103,14 @@ class Field {
   Values values() const { return findings_->values(); }
 
   // The value for a message, unless values are withheld.
-  std::string shown() const;
+  [[gnu::cold]] std::string shown() const;
 
  private:
   Field(const Json& value, const Place* place, Findings& findings)
       : findings_(&findings), value_(&value), place_(place) {}
 
   template <typename Step>
-  Field child(const Json& value, Step step) const {
+  [[gnu::always_inline]] Field child(const Json& value, Step step) const {
     return {value, findings_->place_below(place_, step), *findings_};
   }
 

@@ -58,8 +58,8 @@ class Findings {
   std::vector<Problem> take() { return std::move(problems_); }
 
  private:
-  const Place* keep(const Place* parent, std::string_view key);
-  const Place* keep(const Place* parent, std::size_t index);
+  [[gnu::cold]] const Place* keep(const Place* parent, std::string_view key);
+  [[gnu::cold]] const Place* keep(const Place* parent, std::size_t index);
 
   KubeVersion version_;
   Values values_;

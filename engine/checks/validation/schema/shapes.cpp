@@ -49,7 +49,9 @@ class ShapeWalk {
         (shape.form == ApiShape::Form::string && value.is_string())) {
       return;
     }
-    if (auto problem = form_problem(value, shape.form)) {
+    if (value.is_object() && (shape.form == ApiShape::Form::object || shape.form == ApiShape::Form::map)) {
+      check_members(value, shape);
+    } else if (auto problem = form_problem(value, shape.form)) {
       // The shapes of Argo CD's and Flux's kinds are for their keys only.
       const bool is_typed = certainty_ == Certainty::exact || submission_.workload != nullptr;
       if (is_typed && !is_encrypted(value)) {

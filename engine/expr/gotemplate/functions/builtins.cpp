@@ -60,7 +60,7 @@ std::string printed(const Call& call, bool always_spaced = false) {
   std::string out;
   for (std::size_t at = 0; at < call.size(); ++at) {
     const bool spaced = at > 0 && (always_spaced || (!call[at].is(Type::text) && !call[at - 1].is(Type::text)));
-    out += (spaced ? " " : "") + show(call[at]);
+    out.append(spaced ? " " : "").append(show(call[at]));
   }
   return out;
 }
@@ -98,7 +98,7 @@ Value escape_query(const Call& call) {
   std::string out;
   for (const char c : text_to_escape(call)) {
     const bool safe = is_letter(c) || is_digit(c) || contains(std::string_view("-_.~"), c);
-    out += safe ? std::string(1, c) : c == ' ' ? "+" : "%" + upper_hex(c);
+    out += safe ? std::string(1, c) : c == ' ' ? "+" : concat('%', upper_hex(c));
   }
   return out;
 }
