@@ -16,9 +16,8 @@ thread_local bool shares_a_loop = false;
 
 // Gives the number of whole batches that it got through.
 std::size_t work_alone(std::size_t count, const std::function<void(std::size_t)>& work, std::size_t batch) {
-  const auto until = std::chrono::steady_clock::now() + allowed.time_alone;
   std::size_t turn = 0;
-  for (; batch > 1 && turn < count / batch && std::chrono::steady_clock::now() < until; ++turn) {
+  for (; batch > 1 && turn < count / batch && !allowed.is_long_run(); ++turn) {
     for (std::size_t index = turn * batch; index < (turn + 1) * batch; ++index) {
       work(index);
     }

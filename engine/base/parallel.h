@@ -1,6 +1,5 @@
 #pragma once
 
-#include <chrono>
 #include <cstddef>
 #include <functional>
 
@@ -10,9 +9,9 @@ namespace rendergate {
 struct Threading {
   std::size_t most_threads = 1;
 
-  // How long a loop over batches runs on its own thread before others join. Waking a second processor adds up to a
-  // quarter to the CPU time of a short loop, and saves little waiting.
-  std::chrono::milliseconds time_alone{0};
+  // A loop over batches stays on its own thread until this holds. Waking a second processor adds up to a quarter to the
+  // CPU time of a short run, and saves little waiting.
+  bool (*is_long_run)() = [] { return true; };
 };
 
 // Call it while no loop runs.

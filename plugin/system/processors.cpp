@@ -3,6 +3,8 @@
 #include <sched.h>
 #include <sys/resource.h>
 
+#include <chrono>
+
 #include "engine/base/text.h"
 #include "plugin/system/control_group.h"
 #include "plugin/system/environment.h"
@@ -29,12 +31,17 @@ bool is_limited(int resource) {
   return ::getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
 }
 
+bool has_run_long() {
+  constexpr std::chrono::milliseconds kShortRun(200);
+  static const auto first_asked = std::chrono::steady_clock::now();
+  return std::chrono::steady_clock::now() - first_asked > kShortRun;
+}
+
 }  // namespace
 
 std::optional<std::size_t> cpu_limit(const std::filesystem::path& root) { return lowest_limit("cpu", quota_in, root); }
 
 Threading usable_threads() {
-  constexpr std::chrono::milliseconds kTimeAlone(100);
   constexpr std::size_t kMostThreads = 16;
   if (const auto chosen = parse_integer(environment_variable("RENDERGATE_THREADS")); chosen > 0) {
     return {std::min(static_cast<std::size_t>(*chosen), kMostThreads)};
@@ -45,7 +52,7 @@ Threading usable_threads() {
   }
   cpu_set_t allowed;
   const std::size_t processors = ::sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
-  return {std::min({processors, cpu_limit().value_or(kMostThreads), kMostThreads}), kTimeAlone};
+  return {std::min({processors, cpu_limit().value_or(kMostThreads), kMostThreads}), has_run_long};
 }
 
 }  // namespace rendergate

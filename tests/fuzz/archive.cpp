@@ -1,4 +1,5 @@
 #include <numeric>
+#include <span>
 #include <sstream>
 
 #include "engine/base/error.h"
@@ -28,10 +29,8 @@ std::string tar_entry(std::string_view line) {
   put(148, 8, "        ");
   put(156, 1, words[0]);
   put(157, 100, is_link ? words[3] : "");
-  put(257, 8,
-      std::string_view("ustar\0"
-                       "00",
-                       8));
+  put(257, 6, "ustar");
+  put(263, 2, "00");
   const auto add_byte = [](std::size_t sum, unsigned char byte) { return sum + byte; };
   put(148, 8, in_octal(std::accumulate(header.begin(), header.end(), std::size_t{0}, add_byte)));
   content.resize((content.size() + kBlockBytes - 1) / kBlockBytes * kBlockBytes);

@@ -24,18 +24,15 @@ TEST_CASE_FIXTURE(FourThreads, "a parallel loop visits each index once, also ins
 }
 
 TEST_CASE_FIXTURE(FourThreads, "a loop over batches starts alone, and visits each index once if others join") {
-  using namespace std::chrono_literals;
-  for (const std::chrono::milliseconds time_alone : {2ms, std::chrono::milliseconds(1h)}) {
-    set_threading({4, time_alone});
-    std::vector<std::vector<std::thread::id>> visitors(103);
-    const auto visit = [&](std::size_t i) {
-      std::this_thread::sleep_for(100us);
-      visitors[i].push_back(std::this_thread::get_id());
-    };
-    for_each_in_parallel(visitors.size(), visit, 10);
-    CHECK(std::ranges::all_of(visitors, [](const auto& each) { return each.size() == 1; }));
-    CHECK((time_alone < 1h || std::ranges::count(visitors, std::vector{std::this_thread::get_id()}) == 103));
-  }
+  static int questions = 0;
+  questions = 0;
+  set_threading({4, [] { return ++questions > 3; }});
+  std::vector<std::vector<std::thread::id>> visitors(103);
+  for_each_in_parallel(
+      visitors.size(), [&](std::size_t i) { visitors[i].push_back(std::this_thread::get_id()); }, 10);
+  CHECK(questions == 4);
+  CHECK(std::ranges::all_of(visitors, [](const auto& each) { return each.size() == 1; }));
+  CHECK(std::count(visitors.begin(), visitors.begin() + 30, std::vector{std::this_thread::get_id()}) == 30);
 }
 
 TEST_CASE_FIXTURE(FourThreads, "a parallel loop throws what the lowest index threw") {
