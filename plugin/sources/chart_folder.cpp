@@ -8,6 +8,20 @@
 #include "plugin/system/process.h"
 
 namespace rendergate {
+namespace {
+
+// An archive may give its entries any mode, even one that stops their owner from reading or removing them.
+void open_to_owner(const fs::path& folder) {
+  fs::permissions(folder, fs::perms::owner_all, fs::perm_options::add);
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
+    if (!entry.is_symlink()) {
+      const fs::perms needed = entry.is_directory() ? fs::perms::owner_all : fs::perms::owner_read;
+      fs::permissions(entry, needed | fs::perms::owner_write, fs::perm_options::add);
+    }
+  }
+}
+
+}  // namespace
 
 bool is_chart(const fs::path& folder) {
   std::error_code ignored;
@@ -83,15 +97,17 @@ void unpack_archive(const fs::path& archive, const fs::path& into) {
   const std::string what = "unpacking " + name;
   fs::create_directories(into);
   // In two steps, so that an archive that expands past the limit never reaches the disk.
-  run_program({.program = "tar",
-               .arguments = {"--no-same-permissions", "-xof", "-"},
-               .folder = into,
-               .input = run_program({.program = "gzip",
-                                     .arguments = {"-dc"},
-                                     .input = read_file(archive, name),
-                                     .output_name = "the contents of " + name})
-                            .take_output(what)})
-      .take_output(what);
+  std::string unzipped = run_program({.program = "gzip",
+                                      .arguments = {"-dc"},
+                                      .input = read_file(archive, name),
+                                      .output_name = "the contents of " + name})
+                             .take_output(what);
+  Completion untarred = run_program({.program = "tar",
+                                     .arguments = {"--no-same-permissions", "-xof", "-"},
+                                     .folder = into,
+                                     .input = std::move(unzipped)});
+  open_to_owner(into);
+  std::move(untarred).take_output(what);
   require_plain_contents(into, "the contents of " + name);
 }
 
