@@ -14,39 +14,25 @@ namespace {
 Threading allowed;
 thread_local bool shares_a_loop = false;
 
-// Gives the number of whole batches that it got through.
-std::size_t work_alone(std::size_t count, const std::function<void(std::size_t)>& work, std::size_t batch) {
-  std::size_t turn = 0;
-  for (; batch > 1 && turn < count / batch && !allowed.is_long_run(); ++turn) {
-    for (std::size_t index = turn * batch; index < (turn + 1) * batch; ++index) {
-      work(index);
-    }
-  }
-  return turn;
-}
-
 }  // namespace
 
 void set_threading(Threading threading) { allowed = threading; }
 
-void for_each_in_parallel(std::size_t count, const std::function<void(std::size_t)>& work, std::size_t batch) {
-  const std::size_t first_turn = work_alone(count, work, batch);
-  const std::size_t threads = shares_a_loop ? 1 : std::min(allowed.most_threads, count / batch - first_turn);
+void for_each_in_parallel(std::size_t count, const std::function<void(std::size_t)>& work) {
+  const std::size_t threads = shares_a_loop ? 1 : std::min(allowed.most_threads, count);
   if (threads <= 1) {
-    for (std::size_t index = first_turn * batch; index < count; ++index) {
+    for (std::size_t index = 0; index < count; ++index) {
       work(index);
     }
     return;
   }
-  std::vector<std::exception_ptr> failures((count + batch - 1) / batch);
-  std::atomic<std::size_t> next = first_turn;
+  std::vector<std::exception_ptr> failures(count);
+  std::atomic<std::size_t> next = 0;
   const auto take_turns = [&] {
     shares_a_loop = true;
     for (std::size_t turn = next++; turn < failures.size(); turn = next++) {
       try {
-        for (std::size_t index = turn * batch; index < std::min(count, (turn + 1) * batch); ++index) {
-          work(index);
-        }
+        work(turn);
       } catch (...) {
         failures[turn] = std::current_exception();
         // Every lower turn has been taken, and no higher one can change what is thrown.
@@ -72,6 +58,26 @@ void for_each_in_parallel(std::size_t count, const std::function<void(std::size_
       std::rethrow_exception(failure);
     }
   }
+}
+
+void for_each_batch_in_parallel(std::size_t count, const std::function<void(std::size_t, std::size_t)>& work) {
+  const std::size_t batches = (count + kDocumentsPerBatch - 1) / kDocumentsPerBatch;
+  const auto work_on = [&](std::size_t batch) {
+    work(batch * kDocumentsPerBatch, std::min(count, (batch + 1) * kDocumentsPerBatch));
+  };
+  std::size_t done = 0;
+  while (done < batches && !allowed.is_long_run()) {
+    work_on(done++);
+  }
+  for_each_in_parallel(batches - done, [&](std::size_t i) { work_on(done + i); });
+}
+
+void for_each_document_in_parallel(std::size_t count, const std::function<void(std::size_t)>& work) {
+  for_each_batch_in_parallel(count, [&](std::size_t first, std::size_t end) {
+    for (std::size_t index = first; index < end; ++index) {
+      work(index);
+    }
+  });
 }
 
 }  // namespace rendergate

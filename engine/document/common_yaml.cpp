@@ -45,8 +45,8 @@ bool is_gap(char c) { return c == ' ' || c == '\n'; }
 class CommonYamlReader {
  public:
   // `lines` may be null.
-  CommonYamlReader(std::string_view text, int first_line, LineTable* lines)
-      : at_(text.data()), end_(text.data() + text.size()), line_(first_line), lines_(lines) {
+  CommonYamlReader(std::string_view text, int first_line, LineTable* lines, JsonPool& pool)
+      : at_(text.data()), end_(text.data() + text.size()), line_(first_line), lines_(lines), pool_(pool) {
     constexpr std::size_t kUsualOpenMembers = 32;
     open_members_.reserve(kUsualOpenMembers);
   }
@@ -199,7 +199,7 @@ class CommonYamlReader {
   Json typed(std::string_view plain) {
     std::optional<Json> value = may_be_other_than_string(plain) ? resolve_plain_scalar(plain) : std::nullopt;
     if (!value) {
-      return plain;
+      return pool_.text(plain);
     }
     if (!value->is_number_float() && !value->is_number_unsigned()) {
       return std::move(*value);
@@ -252,17 +252,23 @@ class CommonYamlReader {
     return decline();
   }
 
-  // A map's entries are made together, after those of its children, so that they lie together in memory.
+  // Takes the open members from `first` on.
   Json close_map(std::size_t first) {
-    Json::object_t members;
-    for (auto& [key, value] : std::span(open_members_).subspan(first)) {
-      if (members.contains(key)) {
-        return decline();
-      }
-      members.add(key, std::move(value));
+    const auto members = std::span(open_members_).subspan(first);
+    std::ranges::sort(members, {}, &JsonPool::Member::first);
+    if (std::ranges::adjacent_find(members, is_same_text, &JsonPool::Member::first) != members.end()) {
+      return decline();
     }
+    Json map = pool_.map(members);
     open_members_.resize(first);
-    return members;
+    return map;
+  }
+
+  // Takes the open items from `first` on.
+  Json close_list(std::size_t first) {
+    Json list = pool_.list(std::span(open_items_).subspan(first));
+    open_items_.resize(first);
+    return list;
   }
 
   Json read_member(std::ptrdiff_t column, Place place, std::size_t depth) {
@@ -276,21 +282,21 @@ class CommonYamlReader {
 
   Json read_list(Place place, std::size_t depth) {
     const std::ptrdiff_t column = column_;
-    Json::array_t items;
+    const std::size_t first = open_items_.size();
     while (column_ == column && at_list_item()) {
       const char* dash = at_++;
       skip_spaces();
       column_ += at_ - dash;
-      const Place item = enter(place, items.size());
+      const Place item = enter(place, open_items_.size() - first);
       if (at_list_item()) {
-        items.push_back(read_block(item, depth + 1));
+        open_items_.push_back(read_block(item, depth + 1));
       } else if (const auto key = scan_key(false)) {
-        items.push_back(read_map(key, item, depth + 1));
+        open_items_.push_back(read_map(key, item, depth + 1));
       } else {
-        items.push_back(read_inline(column, item, depth + 1));
+        open_items_.push_back(read_inline(column, item, depth + 1));
       }
     }
-    return column_ > column ? decline() : Json(std::move(items));
+    return column_ > column ? decline() : close_list(first);
   }
 
   // A value that starts on the line of its key or dash, which stands in the column `parent`.
@@ -356,7 +362,7 @@ class CommonYamlReader {
 
   Json read_flow(Place place, std::size_t depth) {
     if (at_quote()) {
-      return scan_quoted();
+      return pool_.text(scan_quoted());
     }
     if (*at_ == '[' || *at_ == '{') {
       return depth < kMaxDocumentDepth ? read_flow_collection(place, depth) : decline();
@@ -365,20 +371,18 @@ class CommonYamlReader {
   }
 
   Json read_flow_collection(Place place, std::size_t depth) {
-    const char closer = *at_++ == '[' ? ']' : '}';
-    Json collection = closer == ']' ? Json::array() : Json::object();
+    const bool is_map = *at_++ == '{';
+    const char closer = is_map ? '}' : ']';
+    const std::size_t first = is_map ? open_members_.size() : open_items_.size();
     skip_spaces();
     for (bool more = *at_ != closer; more;) {
-      const std::optional<std::string_view> key = closer == '}' ? scan_key(true) : std::nullopt;
-      if (closer == '}' && (!key || collection.contains(*key))) {
-        return decline();
-      }
-      const Place entry = key ? enter(place, *key) : enter(place, collection.size());
-      skip_spaces();
-      if (key) {
-        collection.set(*key, read_flow(entry, depth + 1));
+      if (!is_map) {
+        open_items_.push_back(read_flow(enter(place, open_items_.size() - first), depth + 1));
+      } else if (const std::optional<std::string_view> key = scan_key(true)) {
+        skip_spaces();
+        open_members_.emplace_back(*key, read_flow(enter(place, *key), depth + 1));
       } else {
-        collection.push_back(read_flow(entry, depth + 1));
+        return decline();
       }
       skip_spaces();
       more = *at_ == ',';
@@ -389,29 +393,36 @@ class CommonYamlReader {
       return decline();
     }
     ++at_;
-    return collection;
+    return is_map ? close_map(first) : close_list(first);
   }
 
   const char* at_;
   const char* end_;
   int line_;
   LineTable* lines_;
+  JsonPool& pool_;
 
   // Where the text that is being read starts on its line.
   std::ptrdiff_t column_ = kEnd;
   bool declined_ = false;
   std::forward_list<std::string> quoted_keys_;
-  std::vector<std::pair<std::string_view, Json>> open_members_;
+
+  // The children of the maps and lists that have not ended yet.
+  std::vector<JsonPool::Member> open_members_;
+  Json::array_t open_items_;
 };
 
 std::shared_ptr<LineTable> table_read_later(std::string_view text, int first_line) {
-  return std::make_shared<LineTable>(
-      [kept = std::string(text), first_line](LineTable& lines) { CommonYamlReader(kept, first_line, &lines).read(); });
+  return std::make_shared<LineTable>([kept = std::string(text), first_line](LineTable& lines) {
+    JsonPool pool;
+    CommonYamlReader(kept, first_line, &lines, pool).read();
+  });
 }
 
 }  // namespace
 
-std::optional<Document> read_common_yaml(std::string_view text, const std::string& file, int first_line) {
+std::optional<Document> read_common_yaml(std::string_view text, const std::string& file, int first_line,
+                                         JsonPool& pool) {
   if (!text.ends_with('\n') || !has_only_ordinary_characters(text)) {
     return std::nullopt;
   }
@@ -419,7 +430,8 @@ std::optional<Document> read_common_yaml(std::string_view text, const std::strin
   constexpr std::size_t kLongestKept = 8192;
   const bool keeps_text = text.size() <= kLongestKept;
   const auto lines = keeps_text ? table_read_later(text, first_line) : std::make_shared<LineTable>();
-  std::optional<Document> document = CommonYamlReader(text, first_line, keeps_text ? nullptr : lines.get()).read();
+  std::optional<Document> document =
+      CommonYamlReader(text, first_line, keeps_text ? nullptr : lines.get(), pool).read();
   if (document) {
     document->source.file = file;
     document->source.lines = lines;

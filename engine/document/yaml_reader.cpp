@@ -124,9 +124,12 @@ Documents read_yaml_stream(std::string raw_text, const std::string& file, std::s
   while (!cutter.is_done()) {
     const std::vector<StreamPart> parts = cutter.take(kPartsAtOnce);
     std::vector<std::optional<Document>> common(parts.size());
-    for_each_in_parallel(
-        parts.size(), [&](std::size_t i) { common[i] = read_common_yaml(parts[i].text, file, parts[i].first_line); },
-        kDocumentsPerBatch);
+    for_each_batch_in_parallel(parts.size(), [&](std::size_t first, std::size_t end) {
+      JsonPool pool;
+      for (std::size_t i = first; i < end; ++i) {
+        common[i] = read_common_yaml(parts[i].text, file, parts[i].first_line, pool);
+      }
+    });
     documents.reserve(documents.empty() ? parts.size() : 0);
     // The others share the limit on aliases, so they are read in order.
     for (std::size_t i = 0; i < parts.size(); ++i) {

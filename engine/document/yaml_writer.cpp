@@ -133,7 +133,7 @@ std::string to_yaml_stream(const Documents& documents) {
     prefetch(documents[i].value);
     YamlWriter(out).write(documents[i].value, 0);
   };
-  for_each_in_parallel(documents.size(), write, kDocumentsPerBatch);
+  for_each_document_in_parallel(documents.size(), write);
   std::string stream;
   stream.reserve(std::transform_reduce(batches.begin(), batches.end(), std::size_t{0}, std::plus(),
                                        std::mem_fn(&std::string::size)));

@@ -27,7 +27,7 @@ Landings place_each_pod(Run& run, const scheduling::Scheduler& scheduler) {
       subject.report_on_pod(std::move(outcome), subject.pod);
     }
   };
-  for_each_in_parallel(landings.size(), place, kDocumentsPerBatch);
+  for_each_document_in_parallel(landings.size(), place);
   return landings;
 }
 

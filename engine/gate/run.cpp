@@ -47,8 +47,7 @@ void Run::publish(const Subject& subject) {
 }
 
 void Run::for_each(const std::function<void(Subject&)>& work) {
-  for_each_in_parallel(
-      subjects.size(), [&](std::size_t i) { work(subjects[i]); }, kDocumentsPerBatch);
+  for_each_document_in_parallel(subjects.size(), [&](std::size_t i) { work(subjects[i]); });
 }
 
 void Run::for_each(Round round, const std::function<void(Subject&)>& work) {
@@ -58,8 +57,7 @@ void Run::for_each(Round round, const std::function<void(Subject&)>& work) {
       due.push_back(&subject);
     }
   }
-  for_each_in_parallel(
-      due.size(), [&](std::size_t i) { work(*due[i]); }, kDocumentsPerBatch);
+  for_each_document_in_parallel(due.size(), [&](std::size_t i) { work(*due[i]); });
 }
 
 Round round_of(const Subject& subject) {

@@ -38,7 +38,8 @@ std::string values_of(const Documents& documents) {
 
 void read_yaml(const std::string& input) {
   const std::string text = input.ends_with('\n') ? input : input + '\n';
-  if (const std::optional<Document> common = read_common_yaml(text, "f", 3)) {
+  JsonPool pool;
+  if (const std::optional<Document> common = read_common_yaml(text, "f", 3, pool)) {
     expect_same(value_and_lines(*common), value_and_lines(YamlParser("f").parse(text, 3)), "both readers agree");
   }
   Documents documents;

@@ -29,7 +29,8 @@ std::string value_and_lines(const Document& document) {
 // Whether the quick reader took the text.
 bool agrees_with_libyaml(const std::string& text) {
   CAPTURE(text);
-  const std::optional<Document> quick = read_common_yaml(text, "f", 3);
+  JsonPool pool;
+  const std::optional<Document> quick = read_common_yaml(text, "f", 3, pool);
   if (quick) {
     CHECK(value_and_lines(*quick) == value_and_lines(YamlParser("f").parse(text, 3)));
   }
