@@ -4,7 +4,6 @@
 #include <numeric>
 
 #include "engine/base/parallel.h"
-#include "engine/document/prefetch.h"
 #include "engine/document/yaml_quoting.h"
 
 namespace rendergate {
@@ -130,7 +129,6 @@ std::string to_yaml_stream(const Documents& documents) {
   const auto write = [&](std::size_t i) {
     std::string& out = batches[i / kDocumentsPerBatch];
     out += i == 0 ? "" : "---\n";
-    prefetch(documents[i].value);
     YamlWriter(out).write(documents[i].value, 0);
   };
   for_each_document_in_parallel(documents.size(), write);

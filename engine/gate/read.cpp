@@ -6,25 +6,24 @@
 namespace rendergate {
 namespace {
 
-void warn_of_duplicates(std::deque<Subject>& subjects) {
-  std::map<std::tuple<std::string_view, std::string_view, GroupKind>, const Subject*> seen;
-  for (Subject& subject : subjects) {
-    const std::string& name = name_of(subject.authored());
-    if (name.empty()) {
-      continue;
-    }
-    const Subject*& earlier = seen[{name, subject.id().namespace_name, group_kind_of(subject.authored())}];
-    if (earlier != nullptr) {
-      subject.report({{.status = Status::warn,
-                       .check = Check::render,
-                       .rule = "duplicate",
-                       .message = concat("the render has this object twice, also at ", earlier->source().describe(),
-                                         "; both are judged, and the last wins"),
-                       .hint = "remove or rename one of them"}},
-                     subject.authored());
-    }
-    earlier = &subject;
+using SubjectsByName = std::map<std::tuple<std::string_view, std::string_view, GroupKind>, const Subject*>;
+
+void warn_if_duplicate(Subject& subject, SubjectsByName& seen) {
+  const std::string& name = name_of(subject.authored());
+  if (name.empty()) {
+    return;
   }
+  const Subject*& earlier = seen[{name, subject.id().namespace_name, group_kind_of(subject.authored())}];
+  if (earlier != nullptr) {
+    subject.report({{.status = Status::warn,
+                     .check = Check::render,
+                     .rule = "duplicate",
+                     .message = concat("the render has this object twice, also at ", earlier->source().describe(),
+                                       "; both are judged, and the last wins"),
+                     .hint = "remove or rename one of them"}},
+                   subject.authored());
+  }
+  earlier = &subject;
 }
 
 void warn_of_repeated_keys(Subject& subject) {
@@ -56,25 +55,29 @@ void require_pod_template(Subject& subject) {
   subject.leave_pods_unjudged();
 }
 
-// An object updates the live one of its name among the facts, or else the one in `previous`.
-void find_old_objects(Run& run, const Documents& previous) {
-  std::map<ResourceId, const Json*> old_objects;
+using ObjectsById = std::map<ResourceId, const Json*>;
+
+ObjectsById index_previous(const Run& run, const Documents& previous) {
+  ObjectsById objects;
   for (const Document& document : previous) {
     const std::string namespace_name = run.cluster.namespace_for(document.value, run.surroundings.default_namespace);
     if (!name_of(document.value).empty()) {
-      old_objects[ResourceId::of(document.value, namespace_name).without_version()] = &document.value;
+      objects[ResourceId::of(document.value, namespace_name).without_version()] = &document.value;
     }
   }
-  for (Subject& subject : run.subjects) {
-    const Json& object = subject.authored();
-    const Json* live = run.cluster.given().find(group_kind_of(object), subject.id().namespace_name, name_of(object));
-    const auto earlier = old_objects.empty() ? old_objects.end() : old_objects.find(subject.id().without_version());
-    if ((live == nullptr && earlier == old_objects.end()) || subject.apply().never_updates) {
-      continue;
-    }
-    subject.old_object = live != nullptr ? live : earlier->second;
-    subject.updates_live_object = live != nullptr;
+  return objects;
+}
+
+// An object updates the live one of its name among the facts, or else the one in `previous`.
+void find_old_object(const Run& run, Subject& subject, const ObjectsById& previous) {
+  const Json& object = subject.authored();
+  const Json* live = run.cluster.given().find(group_kind_of(object), subject.id().namespace_name, name_of(object));
+  const auto earlier = previous.empty() ? previous.end() : previous.find(subject.id().without_version());
+  if ((live == nullptr && earlier == previous.end()) || subject.apply().never_updates) {
+    return;
   }
+  subject.old_object = live != nullptr ? live : earlier->second;
+  subject.updates_live_object = live != nullptr;
 }
 
 }  // namespace
@@ -95,11 +98,15 @@ void read(Run& run, Documents render, const Documents& previous) {
       run.cluster.add(document.value);
     }
   }
+  const ObjectsById previous_by_id = index_previous(run, previous);
+  SubjectsByName seen;
+  // One loop, since each further pass over a large render fetches it from memory again.
   for (Document& document : render) {
-    warn_of_repeated_keys(read_object(run, std::move(document)));
+    Subject& subject = read_object(run, std::move(document));
+    warn_of_repeated_keys(subject);
+    warn_if_duplicate(subject, seen);
+    find_old_object(run, subject, previous_by_id);
   }
-  warn_of_duplicates(run.subjects);
-  find_old_objects(run, previous);
   for (const Subject& subject : run.subjects) {
     run.publish(subject);
   }

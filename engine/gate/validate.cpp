@@ -2,7 +2,6 @@
 #include "engine/checks/scheduling/volumes.h"
 #include "engine/checks/validation/decoding.h"
 #include "engine/checks/validation/object_rules.h"
-#include "engine/document/prefetch.h"
 #include "engine/gate/stages.h"
 #include "engine/kube/api/defaults.h"
 #include "engine/kube/pod/system_fields.h"
@@ -75,7 +74,6 @@ bool needs_fitting(const Json& pod, const Cluster& cluster) {
 void validate(const Run& run, Subject& subject) {
   const WorkloadKind* kind = subject.workload() ? &*subject.workload() : nullptr;
   const Json& manifest = subject.judged();
-  prefetch(manifest);
   const std::string& namespace_name = subject.id().namespace_name;
   const validation::Submission submission = submission_of(run, subject);
   bool decodes = true;
