@@ -10,7 +10,8 @@ HEAD = "apiVersion: example.com/v1\nkind: Dense\nmetadata: {name: big}\nspec:\n"
 
 
 def dense(entries):
-    return HEAD + "- a: b\n" * entries
+    """The entries differ, since equal ones would be held once."""
+    return HEAD + "".join(f"- a: b{i:x}\n" for i in range(entries))
 
 
 def test_input_within_its_limit_is_refused_before_it_fills_the_sidecar(tmp_path):
@@ -18,7 +19,7 @@ def test_input_within_its_limit_is_refused_before_it_fills_the_sidecar(tmp_path)
     app, peak = write(tmp_path / "app", {"dense.yaml": dense(5_000_000)}), tmp_path / "peak"
     done = run("time", "--quiet", "--format=%M", f"--output={peak}", BINARY, "render", app).exits(2)
     assert "over the memory limit of " in done.err
-    assert "dense.yaml, of 33 MiB" in done.err
+    assert "dense.yaml, of 60 MiB" in done.err
     assert done.out == ""
     assert int(peak.read_text()) < 1 << 20, "kilobytes of memory"
 
