@@ -132,7 +132,8 @@ void default_service(Json& spec) {
 }
 
 void default_secret(Json& secret) {
-  for (const auto& [key, value] : members_at(secret, "stringData")) {
+  const Json texts = field(secret, "stringData");
+  for (const auto& [key, value] : members_of(texts)) {
     ensure_field(secret, "data", key) = base64_encode(text_of(value));
   }
   secret.erase("stringData");

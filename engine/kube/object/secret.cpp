@@ -15,10 +15,11 @@ Json mask_secret(Json object, const Json* earlier) {
     }
   };
   for (const std::string_view section : {"data", "stringData"}) {
-    if (!field(object, section).is_object()) {
+    const Json unmasked = field(object, section);
+    if (!unmasked.is_object()) {
       mask({section});
     }
-    for (const auto& [key, value] : members_at(object, section)) {
+    for (const auto& [key, value] : members_of(unmasked)) {
       mask({section, key});
     }
   }
