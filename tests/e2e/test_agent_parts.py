@@ -92,7 +92,10 @@ class MoodyServer(BaseHTTPRequestHandler):
     def do_GET(self):
         path, query = urlsplit(self.path).path, parse_qs(urlsplit(self.path).query)
         if self.headers["Authorization"] != "Bearer new":
-            self.server.token_file.write_text("new\n")
+            # Replaced whole, as the kubelet does, since another of the client's threads may be reading it.
+            draft = self.server.token_file.with_suffix(f".{threading.get_ident()}")
+            draft.write_text("new\n")
+            draft.replace(self.server.token_file)
             self.answer(401, {"message": "Unauthorized"})
         elif path == "/version" and self.happens_once("throttle"):
             self.answer(429, {"message": "Too many"}, Retry_After="1")
