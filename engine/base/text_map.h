@@ -26,7 +26,10 @@ class TextMap {
   TextMap() = default;
   TextMap(const TextMap& other) : entries_(other.entries_), summary_(other.summary_) { index_if_long(); }
   TextMap(TextMap&&) noexcept = default;
-  TextMap& operator=(const TextMap& other) { return *this = TextMap(other); }
+  TextMap& operator=(const TextMap& other) {
+    *this = TextMap(other);
+    return *this;
+  }
   TextMap& operator=(TextMap&&) noexcept = default;
   ~TextMap() = default;
 
