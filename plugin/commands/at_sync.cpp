@@ -5,6 +5,7 @@
 #include "engine/sync/sync.h"
 #include "plugin/commands/gating.h"
 #include "plugin/gitops/argocd/application.h"
+#include "plugin/system/memory.h"
 
 namespace rendergate {
 namespace {
@@ -62,7 +63,7 @@ GateAtSync::GateAtSync(const Choices& choices, const Config& written, const Repo
       application_ = find_application(loader_.facts().documents, call);
     }
   }
-  gate_.emplace(loader_.take_gate());
+  gate_ = &leave_to_exit(loader_.take_gate());
 }
 
 Report GateAtSync::judge(Render render, const std::string& default_namespace) const {

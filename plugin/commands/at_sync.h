@@ -25,7 +25,7 @@ class GateAtSync {
   Loader loader_;
   std::optional<Document> application_;
   std::string app_name_;
-  std::optional<Gate> gate_;
+  const Gate* gate_ = nullptr;
 };
 
 }  // namespace rendergate

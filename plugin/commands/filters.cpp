@@ -35,7 +35,7 @@ bool is_left_to_parent(const Arguments& arguments) { return arguments.options.em
 
 Report judge_piped(Render render, Loader loader, const std::string& default_namespace) {
   require_objects(render, loader.config(), "standard input");
-  const Gate gate = loader.take_gate();
+  const Gate& gate = leave_to_exit(loader.take_gate());
   Report report = judge_render(gate, loader.config(), std::move(render), {.default_namespace = default_namespace});
   print_reasons(report);
   return report;

@@ -8,6 +8,7 @@
 #include "plugin/discover/roots.h"
 #include "plugin/render/api_versions.h"
 #include "plugin/render/renderers.h"
+#include "plugin/system/memory.h"
 
 namespace rendergate {
 namespace {
@@ -48,7 +49,7 @@ JudgedPath judge_one_app(const Arguments& arguments, const Choices& choices, Con
   Loader loader(choices, with_matching_profile(std::move(written), traits), enclosing_repository(path));
   const Config& config = loader.config();
   const RenderOptions options = render_options_from(arguments, config, loader.facts(), shared.renders);
-  const Gate gate = loader.take_gate();
+  Gate gate = loader.take_gate();
   Render render = render_operand(arguments, config, options);
   const Surroundings surroundings{.default_namespace = options.helm.namespace_name};
   const Documents previous = shared.old_objects != nullptr
@@ -57,6 +58,9 @@ JudgedPath judge_one_app(const Arguments& arguments, const Choices& choices, Con
   JudgedPath judged{judge_render(gate, config, std::move(render), surroundings, previous)};
   if (shared.keeps_objects) {
     judged.applied.emplace_back().take_objects(judged.report.judgement);
+  } else {
+    // With no base to compare, no other gate follows. Freeing a large cluster's facts takes a quarter of the run.
+    leave_to_exit(std::move(gate));
   }
   return judged;
 }
