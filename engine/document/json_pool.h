@@ -18,7 +18,7 @@ class JsonPool {
 
   Json text(std::string_view text);
 
-  // These may move from their arguments. The members must have distinct keys, and be in their order.
+  // These may move from their arguments. The members must be sorted by key, with no key twice.
   Json list(std::span<Json> items);
   Json map(std::span<Member> members);
 
